@@ -1,0 +1,1 @@
+"""The model and its storage. Nothing here knows of Flask."""

@@ -1,0 +1,42 @@
+"""Refusals that a user can act on. Each names its cause, and what to do."""
+
+
+class XiawenError(Exception):
+    """Keeps the wording apart from its values, so that a page can translate it."""
+
+    def __init__(self, template: str, **values: object) -> None:
+        super().__init__(template.format(**values))
+        self.template = template
+        self.values = values
+
+
+class Invalid(XiawenError):
+    """The input is malformed, or cannot be read."""
+
+
+class TooLarge(Invalid):
+    """The input is past a stated limit."""
+
+
+class Unauthorised(XiawenError):
+    """The caller gave no credential where one is needed, or a wrong one."""
+
+
+class Forbidden(XiawenError):
+    """The caller is known, and may not do this."""
+
+
+class NotFound(XiawenError):
+    """There is no such thing, as far as this caller may know."""
+
+
+class Conflict(XiawenError):
+    """The request is sound, but the stored state stands against it."""
+
+
+class RateLimited(XiawenError):
+    """The caller has used up a rate or a quota."""
+
+
+class Unavailable(XiawenError):
+    """Redis cannot serve now."""
