@@ -1,0 +1,43 @@
+"""How the embedded server is set up."""
+
+# Collections below these sizes are packed: smaller in memory, but searched from end to end. These are Redis' defaults.
+LISTPACK_LIMITS = {
+    "hash-max-listpack-entries": "128",
+    "hash-max-listpack-value": "64",
+    "zset-max-listpack-entries": "128",
+    "zset-max-listpack-value": "64",
+}
+
+SOCKET_NAME = "redis.sock"
+
+OPTIONS = {
+    # Paths are relative to the server's folder, so that a long or odd folder name does no harm.
+    "dir": ".",
+    "unixsocket": SOCKET_NAME,
+    "unixsocketperm": "600",
+    "port": "0",
+    # A write is on disk before it is answered, and one torn by a crash is dropped whole.
+    "appendonly": "yes",
+    "appendfsync": "always",
+    "aof-load-truncated": "yes",
+    "save": "",
+    "maxmemory-policy": "noeviction",
+    # Quicker to load, and grep can show that erased text is gone.
+    "rdbcompression": "no",
+    # Both would hold the arguments of commands, which are typed text.
+    "slowlog-log-slower-than": "-1",
+    "crash-log-enabled": "no",
+    "loglevel": "warning",
+    # Freeing a large key must not hold up a key press.
+    "lazyfree-lazy-user-del": "yes",
+    "lazyfree-lazy-user-flush": "yes",
+    "lazyfree-lazy-server-del": "yes",
+    "lazyfree-lazy-expire": "yes",
+    **LISTPACK_LIMITS,
+}
+
+# How often the keeper looks for erased text to purge from the files.
+PURGE_SECONDS = 60.0
+
+# How long the server outlives its last user, so that a run of commands loads the data once.
+LINGER_SECONDS = 1.0
