@@ -1,0 +1,75 @@
+"""Bytes to lines."""
+
+import io
+from collections.abc import Generator
+
+from core.errors import Invalid, TooLarge
+from core.reading.source import MAX_LINE_CHARS, Source
+
+# GB18030 contains GBK, and cp950 is Big5 as Windows writes it.
+_DETECTED = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GB18030", "cp950": "cp950", "cp1252": "cp1252"}
+_BLOCK_CHARS = 2**16
+
+
+def detect_encoding(source: Source) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(source.path.read_bytes(), cp_isolation=list(_DETECTED), preemptive_behaviour=False).best()
+    if match is None:
+        raise Invalid(
+            "{file} is binary, or is not in UTF-8, UTF-16, GBK, Big5 or cp1252: save it as UTF-8 text, "
+            "or name its encoding.",
+            file=source.name,
+        )
+    return _DETECTED[match.encoding]
+
+
+def read_lines(source: Source, encoding: str) -> Generator[str, None, None]:
+    """Each line, with any line ending as a newline. Whole blocks are checked at once, for speed."""
+    _check_known(encoding)
+    lines_read = 0
+    # Bad bytes become surrogates in place, so that the refusal can name their line.
+    with source.path.open(encoding=encoding, errors="surrogateescape") as file:
+        while True:
+            block = ""
+            try:
+                block = file.read(_BLOCK_CHARS) + file.readline(MAX_LINE_CHARS + 1)
+                block.encode()
+            except UnicodeError as error:
+                raise Invalid(
+                    "{file} cannot be read as {encoding} from line {line}: name its real encoding, "
+                    "or save it as UTF-8.",
+                    file=source.name,
+                    encoding=encoding,
+                    line=lines_read + block.count("\n", 0, getattr(error, "start", 0)) + 1,
+                ) from None
+            if not block:
+                return
+            if "\0" in block:
+                raise Invalid(
+                    "{file} has a NUL byte on line {line}, so it is binary, or UTF-16 without a byte-order mark: "
+                    "save it as UTF-8 text, or name its encoding.",
+                    file=source.name,
+                    line=lines_read + block.count("\n", 0, block.index("\0")) + 1,
+                )
+            # Files that were joined together have byte-order marks in the middle, too.
+            lines = io.StringIO(block.replace("\ufeff", "")).readlines()
+            lines_read += len(lines)
+            if lines and len(lines[-1].removesuffix("\n")) > MAX_LINE_CHARS:
+                raise TooLarge(
+                    "Line {line} of {file} has more than {limit} characters: break it into shorter lines.",
+                    file=source.name,
+                    line=lines_read,
+                    limit=MAX_LINE_CHARS,
+                )
+            yield from lines
+
+
+def _check_known(encoding: str) -> None:
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise Invalid(
+            "There is no text encoding called “{encoding}”: try utf-8, utf-16, gb18030, big5 or cp1252.",
+            encoding=encoding,
+        ) from None

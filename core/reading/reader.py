@@ -1,0 +1,200 @@
+"""One pass over a file, made once to check it and again to teach it."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from unicodedata import normalize
+
+from core.errors import Invalid, TooLarge
+from core.reading import columns
+from core.reading.decoding import detect_encoding, read_lines
+from core.reading.delimited import read_delimited
+from core.reading.formats import is_workbook, text_format
+from core.reading.jsonlines import read_json_lines
+from core.reading.paragraphs import split_paragraph
+from core.reading.source import Format, Options, Skip, Source
+from core.reading.table import Table
+from core.reading.workbook import read_workbook
+from core.text.sentence import clean_sentence
+
+PREVIEW_SENTENCES = 10
+_FIRST_CHARS = 2**16
+_DIGEST_BATCH = 2000
+_BROKEN = re.compile("[\0\ud800-\udfff]")
+_CONTROL = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a file would teach."""
+
+    format: Format
+    encoding: str | None
+    """None for a workbook."""
+    columns: tuple[str, ...]
+    column: str | None
+    """None for plain text."""
+    sheets: tuple[str, ...]
+    """The sheets that are read, of a workbook."""
+    count: int
+    skipped: dict[Skip, int]
+    preview: tuple[str, ...]
+    digest: str
+    """Of the sentences in order, and so the same for the same text in any format."""
+    options: Options
+    """The options given, with the encoding settled: `sentences` then need not load the file to detect it."""
+
+
+def survey(source: Source, options: Options) -> Survey:
+    """Reads the whole file, and either describes it or raises `Invalid`."""
+    digest = hashlib.sha256()
+    count = 0
+    preview: list[str] = []
+    with _opened(source, options) as reading:
+        stream = reading.sentences()
+        while batch := list(islice(stream, _DIGEST_BATCH)):
+            digest.update(("\n".join(batch) + "\n").encode())
+            preview = preview or batch[:PREVIEW_SENTENCES]
+            count += len(batch)
+    if not count:
+        raise reading.why_empty()
+    return Survey(
+        format=reading.format,
+        encoding=reading.encoding,
+        columns=tuple(columns.all_columns(reading.tables)),
+        column=reading.column,
+        sheets=tuple(table.sheet for table in reading.tables if table.sheet and reading.reads(table)),
+        count=count,
+        skipped=dict(+reading.skipped),
+        preview=tuple(preview),
+        digest=digest.hexdigest(),
+        options=replace(options, encoding=reading.encoding),
+    )
+
+
+def sentences(source: Source, options: Options, start: int = 0) -> Generator[str, None, None]:
+    """The sentences that `survey` counted, in order, leaving out the first `start`."""
+    with _opened(source, options) as reading:
+        yield from islice(reading.sentences(), start, None)
+
+
+class _Reading:
+    """An open file, with its format, encoding and column settled."""
+
+    def __init__(self, source: Source, options: Options, resources: ExitStack) -> None:
+        self.source = source
+        self.skipped: Counter[Skip] = Counter()
+        self.encoding: str | None = None
+        self.column: str | None = None
+        self.tables: list[Table] = []
+        self.filters: dict[str, set[str]] = {}
+        if is_workbook(source):
+            self.format = Format.XLSX
+            self.tables = read_workbook(source, options, resources)
+        else:
+            self.encoding = options.encoding or detect_encoding(source)
+            lines = resources.enter_context(closing(read_lines(source, self.encoding)))
+            first_lines = _first_lines(lines)
+            self.lines = chain(first_lines, lines)
+            self.format = text_format(source, options, first_lines)
+            if self.format is Format.TEXT:
+                return
+            if self.format is Format.CSV:
+                self.tables = [read_delimited(source, options, first_lines, self.lines)]
+            else:
+                self.tables = [read_json_lines(source, options, self.lines)]
+        if not any(table.sample and table.columns for table in self.tables):
+            raise self.why_empty()
+        self.column = columns.choose_column(source, options, self.tables)
+        self.filters = columns.filters_of(source, options, self.tables)
+
+    def reads(self, table: Table) -> bool:
+        return self.column is not None and columns.has_columns(table, [self.column, *self.filters])
+
+    def sentences(self) -> Iterator[str]:
+        for number, text in enumerate(self.lines, 1) if self.column is None else self._cells(self.column):
+            if not text.isascii():
+                # macOS keeps an accent apart from its letter, and a keyboard does not.
+                text = normalize("NFC", text)
+            elif text.isspace():
+                self.skipped[Skip.EMPTY] += 1
+                continue
+            try:
+                yield clean_sentence(text)
+            except Invalid as refusal:
+                yield from self._salvage(number, text, too_long=isinstance(refusal, TooLarge))
+
+    def why_empty(self) -> Invalid:
+        file = self.source.name
+        if self.skipped[Skip.FILTERED]:
+            return Invalid(
+                "No row of {file} passes the filter: check it against the file's own values, such as {examples}.",
+                file=file,
+                examples=columns.sample_values(self.tables, self.filters),
+            )
+        if self.skipped[Skip.CONTROL]:
+            return Invalid("Every line of {file} holds control characters: save it as plain text.", file=file)
+        if self.column is not None:
+            return columns.ColumnNeeded(
+                "The column “{column}” of {file} holds no text: choose another from {columns}.",
+                columns.all_columns(self.tables),
+                file=file,
+                column=self.column,
+            )
+        return Invalid("{file} holds no sentences: choose a file with text in it.", file=file)
+
+    def _cells(self, column: str) -> Iterator[tuple[int, str]]:
+        for table in self.tables:
+            if self.reads(table):
+                yield from columns.column_texts(table, column, self.filters, self.skipped)
+            else:
+                self.skipped[Skip.OTHER_SHEET] += sum(1 for _, cells in table.rows if cells)
+
+    def _salvage(self, number: int, text: str, *, too_long: bool) -> Iterator[str]:
+        """What can be taught of a text that is not one sound sentence."""
+        if broken := _BROKEN.search(text):
+            raise Invalid(
+                "Line {line} of {file} holds {code}, a NUL or half of a surrogate pair: remove it.",
+                file=self.source.name,
+                line=number,
+                code=f"U+{ord(broken[0]):04X}",
+            )
+        if _CONTROL.search(text):
+            self.skipped[Skip.CONTROL] += 1
+        elif not too_long:
+            self.skipped[Skip.EMPTY] += 1
+        else:
+            for piece in split_paragraph(text):
+                try:
+                    yield clean_sentence(piece)
+                except Invalid:
+                    continue  # Nothing visible stood between two pauses.
+
+
+@contextmanager
+def _opened(source: Source, options: Options) -> Iterator[_Reading]:
+    try:
+        with ExitStack() as resources:
+            yield _Reading(source, options, resources)
+    except OSError as error:
+        raise Invalid(
+            "{file} cannot be read ({reason}): check its name and permissions.",
+            file=source.name,
+            reason=error.strerror,
+        ) from None
+
+
+def _first_lines(lines: Iterator[str]) -> list[str]:
+    """Enough of the start to judge the format by."""
+    first = []
+    chars = 0
+    for line in lines:
+        first.append(line)
+        chars += len(line)
+        if chars > _FIRST_CHARS:
+            break
+    return first

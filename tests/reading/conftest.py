@@ -1,0 +1,47 @@
+import io
+
+import openpyxl
+import pytest
+
+from core.reading import Options, Source, sentences, survey
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Saves text or bytes as an upload is saved: under a path that says nothing of its name."""
+
+    def save(name, content):
+        path = tmp_path / "upload"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return Source(name, path)
+
+    return save
+
+
+@pytest.fixture
+def read(saved):
+    def read(name, content, **options):
+        source = saved(name, content)
+        found = survey(source, Options(**options))
+        streamed = list(sentences(source, found.options))
+        assert len(streamed) == found.count
+        return streamed
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def workbook():
+    def build(**sheets):
+        book = openpyxl.Workbook()
+        book.remove(book.active)
+        for title, rows in sheets.items():
+            sheet = book.create_sheet(title)
+            sheet.sheet_state = "hidden" if title == "hidden" else "visible"
+            for row in rows:
+                sheet.append(row)
+        buffer = io.BytesIO()
+        book.save(buffer)
+        return buffer.getvalue()
+
+    return build
