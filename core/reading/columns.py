@@ -130,9 +130,9 @@ def _resolve(asked: str, tables: Sequence[Table]) -> str | None:
 def _text_columns(table: Table) -> list[str]:
     """The columns that might be the text. Where one plainly is, it stands alone."""
     values = {name: column_of(table.sample, at) for at, name in enumerate(table.columns)}
-    if len(values) == 1:
-        return table.columns
     worded = [name for name, cells in values.items() if cells and not mostly(is_code, cells)]
+    if len(values) == 1 and worded:
+        return worded
     prose = [name for name in worded if mostly(is_prose, values[name])]
     named = [name for name in values if names_text(name) or names_turn(name)]
     # A column of numbers called "replies" is a count, and an empty one is no rival to a full one.

@@ -2,10 +2,10 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from statistics import mode
 
 from core.errors import Invalid
 from core.reading.cells import fold, is_bare_name, is_code, is_known_name, mostly
@@ -29,7 +29,7 @@ class _Trial:
     separator: str
     header: Cells
     width: int
-    """The cells in the header's line, with any empty ones at its end."""
+    """The cells in the header's line, or else in the usual line, with any empty ones at its end."""
     body: list[Cells]
     known_names: int
     regularity: float
@@ -51,7 +51,7 @@ def read_delimited(source: Source, options: Options, first_lines: Sequence[str],
     else:
         trial = _best_trial(first_lines, options)
     table = table_of(source, options, _rows(source, lines, trial.separator if trial else _ONE_COLUMN))
-    if trial is None or not trial.header:
+    if trial is None:
         return table
     return replace(table, rows=_no_wider_than(trial.width, source, table.rows))
 
@@ -99,13 +99,13 @@ def _try(separator: str, first_lines: Sequence[str], options: Options) -> _Trial
     found = find_header(rows, options)
     header = [] if found is None else rows[found]
     widths = [len(row) for row in raw[found:]]
-    usual = max((count for width, count in Counter(widths).items() if width > 1), default=0)
+    usual = mode([width for width in widths if width > 1] or [0])
     asked = fold(options.column or "")
     known = sum(is_known_name(cell) or fold(cell) == asked != "" for cell in header) if len(header) > 1 else 0
     # A header that is one whole line heads one column, whatever commas the sentences below it hold.
-    regularity = usual / len(widths) if widths and (found is None or widths[0] > 1) else 0
+    regularity = widths.count(usual) / len(widths) if widths and (found is None or widths[0] > 1) else 0
     body = rows if found is None else rows[found + 1 :]
-    return _Trial(separator, header, widths[0] if header else 0, body, known, regularity)
+    return _Trial(separator, header, widths[0] if header else usual or 1, body, known, regularity)
 
 
 def _fits(trial: _Trial, text: str) -> bool:
@@ -152,7 +152,7 @@ def _no_wider_than(width: int, source: Source, rows: Iterator[Row]) -> Iterator[
     for row in rows:
         if len(row[1]) > width:
             raise Invalid(
-                "Line {line} of {file} has {cells} cells, and the header has {columns}: "
+                "Line {line} of {file} has {cells} cells, and the table has {columns}: "
                 "put quotes around any text that holds the separator.",
                 file=source.name,
                 line=row[0],

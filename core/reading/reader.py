@@ -25,6 +25,7 @@ PREVIEW_SENTENCES = 10
 _FIRST_CHARS = 2**16
 _DIGEST_BATCH = 2000
 _BROKEN = re.compile("[\0\ud800-\udfff]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
 _CONTROL = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
 
 
@@ -117,6 +118,8 @@ class _Reading:
 
     def sentences(self) -> Iterator[str]:
         for number, text in enumerate(self.lines, 1) if self.column is None else self._cells(self.column):
+            if "\x1b" in text:
+                text = _COLOUR_CODE.sub("", text)
             if not text.isascii():
                 # macOS keeps an accent apart from its letter, and a keyboard does not.
                 text = normalize("NFC", text)

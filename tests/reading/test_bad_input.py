@@ -52,6 +52,8 @@ REFUSED = [
     ("a.xlsx", b"PK\x03\x04 cut short", "damaged"),
     ("a.csv", 'id,text\n1,Fine\n2,"Never closed\n3,Lost', "quotes that open on line 3"),
     ("a.csv", "id,text\n1,Fine\n2,Hello, there\n", "Line 3 of a.csv has 3 cells"),
+    ("a.csv", "1,It is fine.\n" * 300 + "2,Hello, there\n", "Line 301 of a.csv has 3 cells"),
+    ("a.csv", "id\n1\n2\n3\n", "plainly the text"),
     ("a.jsonl", '{"text": "Fine"}\n{"text": "Cut', "Line 2 of a.jsonl is not a whole JSON value"),
     ("a.jsonl", '{"text": "Fine"}\n{"text": "Half \\ud83d"}', "Line 2 of a.jsonl holds U\\+D83D"),
     ("a.jsonl", '{"text": "a\\u0000b"}', "U\\+0000"),

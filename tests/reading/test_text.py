@@ -52,6 +52,10 @@ def test_spaces_accents_and_stray_byte_order_marks_are_tidied(read):
     assert read("a.txt", " a \t b\u00a0c \n\ufeffcafe\u0301\n") == ["a b c", "café"]
 
 
+def test_terminal_colour_codes_are_dropped(read):
+    assert read("a.txt", "\x1b[1;32mIt ships today.\x1b[0m") == ["It ships today."]
+
+
 def test_the_survey_counts_what_is_taught_and_what_is_skipped(saved):
     lines = [f"Line {number}" for number in range(12)]
     found = survey(saved("a.txt", "\n".join([*lines, "", " ", "\u200b", "ring\x07"])), Options(encoding="utf-8"))
