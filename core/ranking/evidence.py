@@ -1,0 +1,53 @@
+"""What ranking asks of a model's counts, and what it is told. Both have a bounded size."""
+
+from msgspec import Struct, field
+
+from core.text.tail import Tail
+from core.text.units import GAP, join
+
+import os
+# The lengths of context, in units, at which runs are looked up.
+ORDERS = eval(os.environ.get("ORDERS", "(2, 3, 4, 6)"))
+# How many of the last Han characters may be the start of an unfinished word.
+UNFINISHED = (1, 2)
+
+
+class Question(Struct):
+    contexts: list[str]  # for runs: joined units, shortest first
+    prefix: str  # of the next unit
+    rows: list[tuple[str, str]]  # for followers: a word, and the prefix of what follows it
+    prefixes: list[str]  # for the vocabulary
+    skipped: str
+
+
+class Runs(Struct, array_like=True):
+    seen: int  # how often the context went on
+    matched: int  # how often with the prefix
+    sample: str  # evenly spaced among those, a line each; empty if a shorter context has the same
+
+
+class Words(Struct, array_like=True):
+    seen: int
+    kinds: int
+    counts: dict[str, int] = field(default_factory=dict)  # of the commonest with the prefix
+
+
+class Evidence(Struct):
+    tokens: int
+    pairs: int
+    repeats: int
+    runs: list[Runs] = field(default_factory=list)  # up to the longest context that matched
+    rows: list[Words] = field(default_factory=list)
+    vocabulary: list[Words] = field(default_factory=list)
+    skips: Words | None = None
+
+
+def ask(tail: Tail) -> Question:
+    words, units = tail.words, tail.units
+    rows = [(words[-1], tail.prefix)]
+    prefixes = [tail.prefix]
+    if tail.in_chinese:
+        rows.append((words[-2], words[-1]))
+        prefixes += ["".join(units[-length:]) for length in UNFINISHED if length <= len(units)]
+    contexts = [join(units[-order:]) for order in ORDERS if order <= len(units)]
+    return Question(contexts, tail.prefix, rows, prefixes, words[-2] if len(words) > 1 else "")

@@ -1,0 +1,37 @@
+"""The two models that exist from the first start. Their text is model-written."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from core.errors import Conflict, NotFound
+from core.store import Store
+from core.store.sentences import make_record
+from core.store.writes import Ledger, LedgerClosed
+
+STARTER_BATCH = "starter"
+TEXTBOOK = ["我喜欢吃苹果", "我喜欢吃香蕉", "她喜欢吃葡萄", "他不喜欢吃香蕉", "他喜欢吃苹果", "她喜欢吃草莓"]
+
+
+def starter_lines() -> list[str]:
+    files = sorted(Path(__file__).parent.glob("*.txt"))
+    return [line for file in files for line in file.read_text("utf-8").splitlines()]
+
+
+def install_starter(store: Store, lines: list[str] | None = None) -> None:
+    """Runs once for the life of the data, so what the owner removes stays removed. Safe to race, and to cut short."""
+    if store.client.hexists(store.keys.registry, "started"):
+        return
+    _install(store, "default", starter_lines() if lines is None else lines, teachable=True)
+    _install(store, "textbook", TEXTBOOK, teachable=False)
+    store.client.hset(store.keys.registry, "started", "1")
+
+
+def _install(store: Store, name: str, lines: list[str], teachable: bool) -> None:
+    with suppress(Conflict):
+        store.models.create(name, public=True, teachable=teachable)
+    with suppress(NotFound, LedgerClosed):  # the owner has removed it already
+        model = store.models.get(name)
+        ledger = Ledger(store.keys.model(model.id).ledger(STARTER_BATCH), STARTER_BATCH)
+        done = int(store.client.hget(ledger.key, "done") or 0)
+        records = (make_record(model, line, batch=STARTER_BATCH) for line in lines[done:])
+        list(store.sentences.append(model, records, ledger, done))

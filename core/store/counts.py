@@ -1,0 +1,112 @@
+"""Exact counts, for people to look at. Every read is bounded."""
+
+import heapq
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from core.store.database import Database
+from core.store.keys import ModelKeys, run_bucket
+from core.store.models import Model
+from core.store.tally import RUN_BYTES
+from core.text.folding import fold
+from core.text.spelling import Forms, usual_spelling
+from core.text.tokens import visible
+from core.text.units import join, to_units
+
+_decode_forms = msgspec.json.Decoder(list[tuple[str, int, list[tuple[str, int]]]]).decode
+_MOST_ROWS_FOR_PAIRS = 1000
+_SLOTS_A_READ = 500
+
+
+class Followers(NamedTuple):
+    total: int
+    kinds: int
+    words: list[tuple[str, int]]
+
+
+class Totals(NamedTuple):
+    sentences: int
+    tokens: int
+    words: int
+    pairs: int
+
+
+class Counts:
+    """Words come back in their usual spelling, most frequent first, and ties in the order of their keys."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._client = database.client
+
+    def totals(self, model: Model) -> Totals:
+        keys = self._database.keys.model(model.id)
+        sentences, tokens, pairs = (int(n or 0) for n in self._client.hmget(keys.totals, ["sentences", "tokens", "pairs"]))
+        return Totals(sentences, tokens, self._client.zcard(keys.words), pairs)
+
+    def followers(self, model: Model, word: str, offset: int = 0, limit: int = 100) -> Followers:
+        keys = self._database.keys.model(model.id)
+        key = fold(visible(word).strip())
+        reads = self._client.pipeline(transaction=False)
+        score, ends, kinds = reads.zscore(keys.words, key).hget(keys.ends, key).hlen(keys.followers + key).execute()
+        row = self._row(keys, key, offset, limit) if offset < kinds else []
+        return Followers(-int(score or 0) - int(ends or 0), kinds, self._spelt(model, row))
+
+    def top_words(self, model: Model, limit: int, offset: int = 0) -> list[tuple[str, int]]:
+        return self._spelt(model, self._ranking(self._database.keys.model(model.id).words, offset, limit))
+
+    def top_pairs(self, model: Model, limit: int) -> list[tuple[str, str, int]]:
+        """No pair is more frequent than its first word, so only the rows of the top words are read."""
+        keys = self._database.keys.model(model.id)
+        best: list[tuple[int, str, str]] = []
+        for word, count in self._ranking(keys.words, 0, _MOST_ROWS_FOR_PAIRS):
+            if len(best) == limit and count <= -best[-1][0]:
+                break
+            row = [(-count, word, follower) for follower, count in self._row(keys, word, 0, limit)]
+            best = heapq.nsmallest(limit, best + row)
+        spelt = self.spell(model, [key for _, *pair in best for key in pair])
+        return [(spelt[first], spelt[second], -score) for score, first, second in best]
+
+    def occurrences(self, model: Model, grams: Sequence[Sequence[str]]) -> list[int | None]:
+        """How often each run of token keys was taught. None where it holds a secret, or is longer than is kept."""
+        keys = self._database.keys.model(model.id)
+        reads = self._client.pipeline(transaction=False)
+        kept = [all(gram) and (len(gram) < 3 or len(join(to_units(gram)).encode()) <= RUN_BYTES) for gram in grams]
+        for gram in (gram for gram, is_kept in zip(grams, kept, strict=True) if is_kept):
+            if len(gram) == 1:
+                reads.zscore(keys.words, gram[0])
+            elif len(gram) == 2:
+                reads.hget(keys.followers + gram[0], gram[1])
+            else:
+                units = to_units(gram)
+                run = join(units).encode()
+                reads.zlexcount(keys.runs + run_bucket(*units[:2]), b"[" + run, b"(" + run + b"\xff")
+        counts = iter(reads.execute())
+        return [abs(int(next(counts) or 0)) if is_kept else None for is_kept in kept]
+
+    def spell(self, model: Model, keys: Iterable[str]) -> dict[str, str]:
+        distinct = list(set(keys))
+        forms: dict[str, Forms] = {}
+        for start in range(0, len(distinct), _SLOTS_A_READ):
+            forms |= self.forms(model, distinct[start : start + _SLOTS_A_READ])
+        return {key: usual_spelling(key, forms.get(key)) for key in distinct}
+
+    def forms(self, model: Model, slots: Iterable[str]) -> dict[str, Forms]:
+        keys = self._database.keys.model(model.id)
+        found = _decode_forms(self._database.script("spellings")([keys.words], [keys.spellings, *slots]))
+        return {slot: Forms(total, forms) for slot, total, forms in found}
+
+    def _spelt(self, model: Model, row: list[tuple[str, int]]) -> list[tuple[str, int]]:
+        spelt = self.spell(model, [key for key, _ in row])
+        return [(spelt[key], count) for key, count in row]
+
+    def _row(self, keys: ModelKeys, key: str, offset: int, limit: int) -> list[tuple[str, int]]:
+        if self._client.exists(keys.ranked + key):
+            return self._ranking(keys.ranked + key, offset, limit)
+        row = sorted((-int(count), word) for word, count in self._client.hgetall(keys.followers + key).items())
+        return [(word.decode(), -score) for score, word in row[offset : offset + limit]]  # type: ignore[union-attr]
+
+    def _ranking(self, key: str, offset: int, limit: int) -> list[tuple[str, int]]:
+        ranking = self._client.zrange(key, offset, offset + limit - 1, withscores=True) if limit else []
+        return [(word.decode(), -int(score)) for word, score in ranking]  # type: ignore[union-attr, str-unpack]

@@ -1,0 +1,79 @@
+"""Names every Redis key. Braces pick the cluster slot: one for a model, and one for a person."""
+
+import hashlib
+import zlib
+
+RUN_BUCKETS = 1 << 16
+SENTENCES_A_PAGE = 128
+ID_LENGTH = 16
+
+
+def digest(*parts: str) -> str:
+    """Stands for users' text in a key."""
+    return hashlib.blake2b(repr(parts).encode(), digest_size=ID_LENGTH // 2).hexdigest()
+
+
+class ModelKeys:
+    """Keyed by the model's id, so that a new model of the same name inherits nothing."""
+
+    def __init__(self, prefix: str, model_id: str) -> None:
+        self.base = base = f"{prefix}:{{{model_id}}}:"
+        self.totals = base + "totals"  # hash; it exists for as long as the model takes writes
+        self.words = base + "words"  # sorted set: word by minus its count
+        self.alphabet = base + "alphabet"  # sorted set: the words, in order
+        self.ends = base + "ends"  # hash: how often each word had no follower
+        # These take a word, a letter, a slot or a number at their end.
+        self.followers = base + "next:"  # hash: the raw bigram counts of one word
+        self.ranked = base + "rank:"  # sorted set: the same by minus their count, for words with many followers
+        self.initials = base + "initial:"  # sorted set: word by minus the number of words that it follows
+        self.spellings = base + "form:"  # sorted set: form by minus its count
+        self.runs = base + "run:"  # sorted set: runs of units, in order
+        self.sentences = base + "text:"  # hash: one page of sentences
+        self.authors = base + "by:"  # sorted set: one author's sentence ids
+        self.skips = base + "skip:"
+
+    def ledger(self, name: str) -> str:
+        """A hash of how far one request or import has been applied."""
+        return f"{self.base}ledger:{name}"
+
+
+def run_bucket(first_unit: str, second_unit: str) -> str:
+    """Runs that begin alike share a bucket. A key for each beginning would cost more than its runs."""
+    return str(zlib.crc32(f"{first_unit} {second_unit}".encode()) % RUN_BUCKETS)
+
+
+class PersonKeys:
+    """One person's data in one model."""
+
+    def __init__(self, prefix: str, person_digest: str, model_id: str) -> None:
+        self.base = base = f"{prefix}:{{{person_digest}}}:{model_id}:"
+        self.messages = base + "messages"  # list, oldest first
+        self.history = base + "history"  # string: a line for each learned message
+        self.hidden = base + "hidden"  # string: a line for each suggestion never to be offered
+
+    def once(self, name: str) -> str:
+        return f"{self.base}once:{name}"
+
+
+class Keys:
+    def __init__(self, prefix: str) -> None:
+        self.prefix = prefix
+        self.registry = f"{prefix}:registry"  # hash: the format version, models and credentials
+
+    def model(self, model_id: str) -> ModelKeys:
+        return ModelKeys(self.prefix, model_id)
+
+    def person(self, person: str, model_id: str) -> PersonKeys:
+        return PersonKeys(self.prefix, digest(person), model_id)
+
+    def limits(self, name: str) -> str:
+        """Rate counters and their receipts. They share a slot, so that one script charges a person and an address."""
+        return f"{self.prefix}:{{limits}}:{name}"
+
+    def reply(self, name: str) -> str:
+        """The reply to a request that may be retried."""
+        return f"{self.prefix}:reply:{name}"
+
+    def patterns(self, model_id: str) -> tuple[str, str]:
+        """Match a model's own keys, and everybody's personal keys in it."""
+        return self.model(model_id).base + "*", PersonKeys(self.prefix, "?" * ID_LENGTH, model_id).base + "*"

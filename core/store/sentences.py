@@ -1,0 +1,182 @@
+"""A model's sentences: the source of truth for all its counts."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+import msgspec
+
+from core.errors import Invalid, NotFound, TooLarge
+from core.store.database import Database
+from core.store.keys import SENTENCES_A_PAGE, digest
+from core.store.models import Model
+from core.store.writes import Ledger, Record, apply_write, encode_write
+from core.text.cut import cut_line
+from core.text.sentence import clean_sentence
+
+MAX_BATCH = 1000
+ONCE_SECONDS = 24 * 3600
+# About this much text goes into one Redis call, which keeps each to a few milliseconds.
+_CHUNK_BYTES = 1500
+_PAGES_A_READ = 8
+
+_decode_record = msgspec.json.Decoder(Record).decode
+T = TypeVar("T")
+Stored = tuple[int, Record]
+
+
+class Sentence(NamedTuple):
+    id: str
+    text: str
+    author: str  # a digest
+    batch: str
+
+
+class Sentences:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._client = database.client
+
+    def teach(self, model: Model, texts: Sequence[str], author: str, once: str | None = None) -> list[str]:
+        """Checks the whole batch, then teaches it. A repeat with the same `once` finishes it, and counts once."""
+        if len(texts) > MAX_BATCH:
+            raise TooLarge("A batch holds at most {limit} sentences. Send them in parts.", limit=MAX_BATCH)
+        lines = [_clean_numbered(text, number, len(texts)) for number, text in enumerate(texts, 1)]
+        ledger = None
+        if once is not None:
+            key = self._database.keys.model(model.id).ledger(digest(author, once))
+            ledger = Ledger(key, digest(*lines), seconds=ONCE_SECONDS)
+        author = digest(author)
+        records = (make_record(model, line, author) for line in lines)
+        return [str(id) for ids in self.append(model, records, ledger) for id in ids]
+
+    def append(
+        self, model: Model, records: Iterable[Record], ledger: Ledger | None = None, offset: int = 0
+    ) -> Iterator[range]:
+        """Teaches in short atomic chunks, and yields each one's ids. `offset` is how far the ledger has come."""
+
+        def writes(offset: int) -> Iterator[tuple[bytes, int]]:
+            for chunk in _chunks(records, lambda record: record.text):
+                step = ledger and msgspec.structs.replace(ledger, offset=offset)
+                added = [(None, record) for record in chunk]
+                yield encode_write(self._database, model, added=added, ledger=step), len(chunk)
+                offset += len(chunk)
+
+        for first_id, size in self._apply_each(model, writes(offset)):
+            assert first_id is not None
+            yield range(first_id, first_id + size)
+
+    def forget(self, model: Model, id: str, author: str | None = None) -> None:
+        """With an author, only their own sentence is found."""
+        found = self._read(model, [int(id)] if id.isascii() and id.isdigit() and len(id) < 16 else [])
+        if not found or (author is not None and found[0][1].author != digest(author)):
+            raise NotFound("There is no such sentence. It may have been removed already.")
+        sum(self.remove(model, found))
+
+    def forget_author(self, model: Model, author: str) -> None:
+        while found := self._read(model, self._ids_by(model, author, 0, SENTENCES_A_PAGE)):
+            sum(self.remove(model, found))
+
+    def remove(self, model: Model, sentences: Iterable[Stored]) -> Iterator[int]:
+        """Forgets in short atomic chunks, and yields the size of each."""
+        with self._database.erasing():
+            yield from self._rewrite(model, sentences, lambda chunk: [])
+
+    def recut(self, model: Model, sentences: Iterable[Stored]) -> Iterator[int]:
+        """Counts anew those that the model would cut otherwise now. It stays in service, as each swap is atomic."""
+
+        def fresh(chunk: list[Stored]) -> list[Stored]:
+            return [(id, make_record(model, old.text, old.author, old.batch)) for id, old in chunk]
+
+        return self._rewrite(model, (stored for stored in sentences if fresh([stored]) != [stored]), fresh)
+
+    def by_author(self, model: Model, author: str, offset: int = 0, limit: int = 50) -> list[Sentence]:
+        """Newest first."""
+        return list(map(_sentence, self._read(model, self._ids_by(model, author, offset, limit))))
+
+    def count_by(self, model: Model, author: str) -> int:
+        return self._client.zcard(self._database.keys.model(model.id).authors + digest(author))
+
+    def scan(self, model: Model) -> Iterator[Sentence]:
+        """In the order taught."""
+        return map(_sentence, self.records(model))
+
+    def records(self, model: Model, first_id: int = 1, last_id: int | None = None) -> Iterator[Stored]:
+        keys = self._database.keys.model(model.id)
+        if last_id is None:
+            last_id = int(self._client.hget(keys.totals, "last_id") or 0)
+        pages = range(first_id // SENTENCES_A_PAGE, last_id // SENTENCES_A_PAGE + 1)
+        for start in range(0, len(pages), _PAGES_A_READ):
+            reads = self._client.pipeline(transaction=False)
+            for page in pages[start : start + _PAGES_A_READ]:
+                reads.hgetall(f"{keys.sentences}{page}")
+            for id, raw in sorted((int(id), raw) for page in reads.execute() for id, raw in page.items()):
+                if first_id <= id <= last_id:
+                    yield id, _decode_record(raw)
+
+    def _ids_by(self, model: Model, author: str, offset: int, limit: int) -> list[int]:
+        key = self._database.keys.model(model.id).authors + digest(author)
+        return [int(id) for id in self._client.zrevrange(key, offset, offset + limit - 1)]  # type: ignore[arg-type]
+
+    def _read(self, model: Model, ids: list[int]) -> list[Stored]:
+        pages = self._database.keys.model(model.id).sentences
+        reads = self._client.pipeline(transaction=False)
+        for id in ids:
+            reads.hget(f"{pages}{id // SENTENCES_A_PAGE}", str(id))
+        return [(id, _decode_record(raw)) for id, raw in zip(ids, reads.execute(), strict=True) if raw]
+
+    def _rewrite(
+        self, model: Model, sentences: Iterable[Stored], replace: Callable[[list[Stored]], list[Stored]]
+    ) -> Iterator[int]:
+        def write(chunk: list[Stored]) -> bytes:
+            return encode_write(self._database, model, chunk, replace(chunk))
+
+        chunks = _chunks(sentences, lambda stored: stored[1].text)
+        for applied, chunk in self._apply_each(model, ((write(chunk), chunk) for chunk in chunks)):
+            # Somebody got to one of them first: go on with what stands now.
+            while applied is None and (chunk := self._read(model, [id for id, _ in chunk])):
+                applied = apply_write(self._database, model, write(chunk))
+            yield len(chunk)
+
+    def _apply_each(self, model: Model, writes: Iterator[tuple[bytes, T]]) -> Iterator[tuple[int | None, T]]:
+        """Applies the writes in order, preparing each while Redis works on the one before."""
+        running: tuple[Future[int | None], T] | None = None
+        with ThreadPoolExecutor(max_workers=1) as sender:
+            for write, note in writes:
+                if running:
+                    yield running[0].result(), running[1]
+                running = sender.submit(apply_write, self._database, model, write), note
+            if running:
+                yield running[0].result(), running[1]
+
+
+def make_record(model: Model, line: str, author: str = "", batch: str = "") -> Record:
+    """`line` has passed `clean_sentence`, and `author` is a digest."""
+    return Record(line, author, batch, cut_line(line, model.custom_words))
+
+
+def _sentence(stored: Stored) -> Sentence:
+    id, record = stored
+    return Sentence(str(id), record.text, record.author, record.batch)
+
+
+def _clean_numbered(text: str, number: int, size: int) -> str:
+    try:
+        return clean_sentence(text)
+    except Invalid as error:
+        if size == 1:
+            raise
+        raise type(error)("Sentence {number}: {cause} Nothing was taught.", number=number, cause=error) from None
+
+
+def _chunks(items: Iterable[T], text_of: Callable[[T], str]) -> Iterator[list[T]]:
+    chunk: list[T] = []
+    size = 0
+    for item in items:
+        chunk.append(item)
+        size += len(text_of(item).encode()) + 10
+        if size >= _CHUNK_BYTES:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk

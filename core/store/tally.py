@@ -1,0 +1,73 @@
+"""Derives counts from cut sentences. Teaching adds a tally, and forgetting takes the same one away."""
+
+import os
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
+
+from msgspec import Struct
+
+from core.store.keys import run_bucket
+from core.text.cut import Cut
+from core.text.units import END, GAP, START, join, stretch_units, stretches
+
+# Redis packs a sorted set tightly while no member is over 64 bytes.
+RUN_BYTES = int(os.environ.get("RB", 60))
+# A word with more followers than this has them ranked as well, so that reading its best stays cheap.
+FEW_FOLLOWERS = 32
+
+
+class Tally(Struct):
+    tokens: int
+    words: dict[str, int]
+    followers: dict[str, dict[str, int]]
+    skips: dict[str, dict[str, int]]
+    ends: dict[str, int]
+    spellings: list[tuple[str, str, int]]
+    runs: list[str]  # bucket, run, bucket, run...
+
+
+def tally(cuts: Iterable[Cut]) -> Tally:
+    words: list[str] = []
+    pairs: list[tuple[str, str]] = []
+    skips: list[tuple[str, str]] = []
+    ends: list[str] = []
+    spellings: list[tuple[str, str]] = []
+    runs: list[str] = []
+    for cut in cuts:
+        spellings += cut.spellings
+        for stretch in stretches(cut.keys):
+            if len(stretch) > 1:
+                words += stretch[1:]
+                pairs += pairwise(stretch)
+                skips += zip(stretch, stretch[2:])
+                ends.append(stretch[-1])
+                runs += _runs(stretch_units(stretch))
+    return Tally(
+        tokens=len(words),
+        words=Counter(words),
+        followers=_rows(pairs),
+        skips=_rows(skips),
+        ends=Counter(ends),
+        spellings=[(slot, form, count) for (slot, form), count in Counter(spellings).items()],
+        runs=runs,
+    )
+
+
+def _rows(pairs: list[tuple[str, str]]) -> dict[str, dict[str, int]]:
+    rows: dict[str, dict[str, int]] = defaultdict(dict)
+    for (first, second), count in Counter(pairs).items():
+        rows[first][second] = count
+    return rows
+
+
+def _runs(units: list[str]) -> Iterator[str]:
+    """From each unit, as many as fit, and at least three: two to be found by, and one to predict."""
+    text = join([*units, END]).encode()
+    offsets = [0, *accumulate([len(unit) + 1 for unit in text.split(b" ")[:-1]])]
+    for first in range(len(units) - 2):
+        start = offsets[first]
+        last = max(first + 3, bisect_right(offsets, start + RUN_BYTES) - 1)
+        yield run_bucket(units[first], units[first + 1])
+        yield text[start : offsets[last]].decode()

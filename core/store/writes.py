@@ -1,0 +1,96 @@
+"""One atomic change to a model: sentences out, sentences in, and the counts that go with them."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+
+from core.errors import Conflict
+from core.store.database import Database
+from core.store.keys import SENTENCES_A_PAGE
+from core.store.models import Model, no_such_model
+from core.store.tally import FEW_FOLLOWERS, Tally, tally
+from core.text.cut import Cut
+
+
+class Record(Struct, array_like=True, frozen=True):
+    """A sentence as it is stored."""
+
+    text: str
+    author: str  # a digest; empty for an import
+    batch: str  # the import that brought it, if any
+    cut: Cut
+
+
+class Ledger(Struct, frozen=True, omit_defaults=True):
+    """Makes a series of writes count once: each is applied only if the ledger has reached its offset."""
+
+    key: str
+    fingerprint: str  # of the whole series
+    offset: int = -1
+    seconds: int | None = None  # how long it is kept
+
+
+class LedgerClosed(Conflict):
+    """The series was stopped, or somebody else has taken it further."""
+
+
+class _Entry(Struct, omit_defaults=True):
+    record: str
+    id: int | None = None
+    author: str = ""
+
+
+class _Write(Struct, omit_defaults=True):
+    keys: dict[str, str]
+    page_size: int
+    few_followers: int
+    removed: list[_Entry]
+    forgotten: Tally
+    added: list[_Entry]
+    taught: Tally
+    ledger: Ledger | None = None
+
+
+def encode_write(
+    database: Database,
+    model: Model,
+    removed: Sequence[tuple[int, Record]] = (),
+    added: Sequence[tuple[int | None, Record]] = (),
+    ledger: Ledger | None = None,
+) -> bytes:
+    """An added sentence with no id gets the next one."""
+
+    def entries(sentences: Sequence[tuple[int | None, Record]]) -> list[_Entry]:
+        return [_Entry(msgspec.json.encode(record).decode(), id, record.author) for id, record in sentences]
+
+    return msgspec.json.encode(
+        _Write(
+            keys=vars(database.keys.model(model.id)),
+            page_size=SENTENCES_A_PAGE,
+            few_followers=FEW_FOLLOWERS,
+            removed=entries(removed),
+            forgotten=tally(record.cut for _, record in removed),
+            added=entries(added),
+            taught=tally(record.cut for _, record in added),
+            ledger=ledger,
+        )
+    )
+
+
+def apply_write(database: Database, model: Model, write: bytes) -> int | None:
+    """Returns the first new id; or None, with nothing done, if a sentence to be removed has changed or gone."""
+    match database.script("write")([database.keys.model(model.id).totals], [write]):
+        case [b"ok", int(first_id)]:
+            return first_id
+        case [b"gone"]:
+            raise no_such_model(model.name)
+        case [b"mismatch"]:
+            raise reused_key()
+        case [b"closed"]:
+            raise LedgerClosed("This teaching was stopped or taken over elsewhere, so no more of it was applied.")
+    return None
+
+
+def reused_key() -> Conflict:
+    return Conflict("This Idempotency-Key was used for different text. Send a new key with each new request.")

@@ -1,0 +1,35 @@
+"""Cuts a run of Han characters into words."""
+
+from collections.abc import Callable
+from functools import cache
+
+
+def cut(run: str) -> list[str]:
+    """Cuts a simplified copy, as jieba knows little traditional text, and returns the words as they were written."""
+    simplified = "".join(map(simplify, run))
+    words = _jieba()(simplified)
+    if simplified == run:
+        return words
+    characters = iter(run)
+    return ["".join(next(characters) for _ in word) for word in words]
+
+
+@cache
+def simplify(character: str) -> str:
+    simplified = _converter()(character)
+    return simplified if len(simplified) == 1 else character
+
+
+# Both load a dictionary, which a command that cuts no Chinese need not wait for.
+@cache
+def _jieba() -> Callable[[str], list[str]]:
+    import rjieba  # jieba's algorithm and dictionary, compiled
+
+    return rjieba.cut  # type: ignore[no-any-return]
+
+
+@cache
+def _converter() -> Callable[[str], str]:
+    import opencc
+
+    return opencc.OpenCC("t2s").convert  # type: ignore[no-any-return]

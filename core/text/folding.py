@@ -1,0 +1,35 @@
+"""Makes one key of all the ways to write a word."""
+
+import re
+import unicodedata
+
+HAN_RANGES = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+HAN = re.compile(f"[{HAN_RANGES}]")
+APOSTROPHES = "'’‘ʼ´`＇"
+
+# Each full-width form has an ASCII twin, so narrowing keeps a text's length.
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_STRAIGHT = dict.fromkeys(map(ord, APOSTROPHES), "'")
+
+
+def narrow(text: str) -> str:
+    return text if text.isascii() else text.translate(_NARROW)
+
+
+def fold(word: str) -> str:
+    """The word without its case, width and style of apostrophe. A key holds no space."""
+    plain = narrow(word).translate(_STRAIGHT)
+    if not is_word(plain):
+        return plain  # NFKC would turn some emoji into letters
+    key = unicodedata.normalize("NFKC", plain).casefold()
+    # A few symbols, such as ㊀ and ﷺ, expand to Han characters or to several words.
+    return plain if " " in key or bool(HAN.search(key)) != bool(HAN.search(plain)) else key
+
+
+def is_han(key: str) -> bool:
+    return HAN.match(key) is not None
+
+
+def is_word(key: str) -> bool:
+    """True of words and numbers, amounts such as $5 included; false of punctuation and emoji."""
+    return key[:1].isalnum() or key[1:2].isalnum()
