@@ -1,0 +1,1 @@
+"""The JSON API. The `blueprint` of every module here is registered."""

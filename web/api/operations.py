@@ -1,0 +1,138 @@
+"""Declares an API call once: its annotations validate each request, and describe it in the OpenAPI document."""
+
+import codecs
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar, get_type_hints
+
+import msgspec
+from flask import Blueprint, Request, Response
+from msgspec import Meta, Struct, json
+
+from core.errors import Forbidden, Invalid
+from core.replies import reply_once
+from web.access import Right, current_caller, requires
+from web.guards import MAX_BODY_BYTES
+from web.identity import read_idempotency_key
+from web.visit import current_visit
+
+Call = TypeVar("Call", bound=Callable[..., object])
+
+User = Annotated[
+    str,
+    Meta(min_length=1, max_length=200, description="One of your application's users, to act for. For the owner only."),
+]
+Offset = Annotated[int, Meta(ge=0, le=10**9, description="How many to skip.")]
+PageSize = Annotated[int, Meta(ge=1, le=1000, description="The most to return.")]
+
+
+class Input(Struct, forbid_unknown_fields=True):
+    pass
+
+
+class ForUser(Input):
+    user: User | None = None
+
+
+class Done(Struct):
+    pass
+
+
+@dataclass(frozen=True)
+class Operation:
+    name: str
+    method: str
+    summary: str
+    description: str
+    body: type[Struct] | None
+    query: type[Struct] | None
+    reply: type[Struct]
+    status: int
+    example: dict[str, Any] | None
+
+
+def operation(
+    blueprint: Blueprint,
+    method: str,
+    path: str,
+    right: Right,
+    *,
+    status: int = 200,
+    example: dict[str, Any] | None = None,
+    max_body: int = MAX_BODY_BYTES,
+    widget: bool = False,
+) -> Callable[[Call], Call]:
+    """Routes a function that returns a Struct. Its docstring describes it, and `example` is a body or a query.
+
+    It is given those it names of the path's parts, `body` and `query`; annotate the last two with an `Input`.
+    """
+
+    def route(function: Call) -> Call:
+        hints = get_type_hints(function)
+        summary, _, description = inspect.cleandoc(function.__doc__ or "").partition("\n\n")
+        body, query = hints.get("body"), hints.get("query")
+        decoder = json.Decoder(body) if body else None
+        wants_model_name = "model" in hints
+
+        def answer(request: Request, parts: dict[str, Any]) -> bytes:
+            if not wants_model_name:
+                parts.pop("model", None)
+            if decoder:
+                parts["body"] = _read_body(request, decoder)
+            if query:
+                parts["query"] = _read_query(request, query)
+            return json.encode(function(**parts))
+
+        @requires(right, max_body=max_body, widget=widget)
+        @functools.wraps(function)
+        def view(**parts: Any) -> Response:
+            visit = current_visit()
+            request = visit.request
+            # The store itself applies a POST once, in the same step as the write.
+            if method not in ("GET", "POST") and (once := read_idempotency_key(request)):
+                asked = repr((visit.caller().person, method, request.full_path, once, request.get_data()))
+                reply = reply_once(visit.services.store, asked, lambda: answer(request, parts))
+            else:
+                reply = answer(request, parts)
+            return Response(reply, status, content_type="application/json")
+
+        view.operation = Operation(  # type: ignore[attr-defined]
+            function.__name__, method, summary, description, body, query, hints["return"], status, example
+        )
+        blueprint.add_url_rule(path, view_func=view, methods=[method])
+        return function
+
+    return route
+
+
+def acting_person(user: str | None) -> str:
+    caller = current_caller()
+    if user is None:
+        return caller.person
+    if not caller.is_owner:
+        raise Forbidden("Only the owner may set `user`. Leave it out, or send the owner's token.")
+    return f"user:{user}"
+
+
+def _read_body(request: Request, decoder: json.Decoder[Any]) -> Any:
+    try:
+        return decoder.decode(request.get_data().removeprefix(codecs.BOM_UTF8) or b"{}")
+    except msgspec.ValidationError as error:
+        raise Invalid("The body does not fit this call: {cause}. See /api.", cause=str(error)[:200]) from None
+    except msgspec.DecodeError as error:
+        raise Invalid("The body cannot be read: {cause}. Send a JSON object.", cause=str(error)[:200]) from None
+    except UnicodeDecodeError:
+        raise Invalid("The body is not UTF-8. Encode it so.") from None
+    except RecursionError:
+        raise Invalid("The body is nested too deeply. Send a flat JSON object.") from None
+
+
+def _read_query(request: Request, kind: type[Struct]) -> Struct:
+    if any(len(values) > 1 for values in request.args.listvalues()):
+        raise Invalid("The query repeats a parameter. Give each once.")
+    try:
+        return msgspec.convert(request.args.to_dict(), kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise Invalid("The query does not fit this call: {cause}. See /api.", cause=str(error)[:200]) from None

@@ -1,0 +1,69 @@
+"""What may come next, ranked or as raw counts."""
+
+from typing import Annotated
+
+from core.suggest import suggest
+from flask import Blueprint
+from msgspec import Meta, Struct
+
+from web.access import Right, current_model, current_store
+from web.api.operations import Input, Offset, PageSize, User, acting_person, operation
+
+blueprint = Blueprint("api_suggestions", __name__, url_prefix="/api/models/<model>")
+
+
+class SuggestRequest(Input):
+    text: Annotated[str, Meta(description="What stands before the caret. It may be empty.")]
+    limit: Annotated[int, Meta(ge=1, le=50, description="The most to return.")] = 5
+    user: User | None = None
+
+
+class Suggestion(Struct):
+    text: Annotated[str, Meta(description="A word or a phrase, with any space that it needs before it.")]
+    replaces: Annotated[str, Meta(description="The end of the typed text that it takes the place of; often empty.")]
+    probability: float
+
+
+class Suggestions(Struct):
+    suggestions: Annotated[list[Suggestion], Meta(description="Best first.")]
+
+
+class BigramQuery(Input):
+    word: Annotated[str, Meta(min_length=1, max_length=1000, description="The first word of the pairs.")]
+    offset: Offset = 0
+    limit: PageSize = 100
+
+
+class Follower(Struct):
+    word: str
+    count: int
+    probability: Annotated[float, Meta(description="`count` over `total`.")]
+
+
+class Bigrams(Struct):
+    total: Annotated[int, Meta(description="How often any word followed this one.")]
+    kinds: Annotated[int, Meta(description="How many different words did, on all pages.")]
+    next: Annotated[list[Follower], Meta(description="Most frequent first.")]
+
+
+@operation(blueprint, "POST", "/suggest", Right.TYPE, widget=True, example={"text": "我喜欢吃"})
+def suggest_next(body: SuggestRequest) -> Suggestions:
+    """Suggest what comes next
+
+    Only the tail of the last line is read, and nothing is stored. To take a suggestion, remove `replaces` from the
+    end of the text and add `text`.
+    """
+    found = suggest(current_store(), current_model(), body.text, acting_person(body.user), body.limit)
+    return Suggestions([Suggestion(each.text, each.replaces, each.probability) for each in found])
+
+
+@operation(blueprint, "GET", "/bigrams", Right.READ, example={"word": "吃"})
+def list_bigrams(query: BigramQuery) -> Bigrams:
+    """Count the words that follow a word
+
+    These are raw counts from the model's sentences. Sentence ends are not counted.
+    """
+    found = current_store().counts.followers(current_model(), query.word, query.offset, query.limit)
+    return Bigrams(
+        found.total, found.kinds, [Follower(word, count, count / found.total) for word, count in found.words]
+    )

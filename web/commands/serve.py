@@ -1,0 +1,126 @@
+import errno
+import logging
+import multiprocessing
+import os
+import socket
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+import click
+
+from core.credentials import LINK_SECONDS, Credentials
+from core.errors import Invalid
+from core.settings import Settings
+from core.starter import install_starter
+from web.commands import open_store
+from web.commands.login import sign_in_link
+from web.logs import hide_exception_text
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+# Threads start on demand. An upload holds one for as long as it takes, so there must be plenty.
+_THREADS = 64
+_CONNECTIONS = 4096
+_MAX_DEFAULT_WORKERS = 4
+_STOP_SECONDS = 3
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on; 0.0.0.0 for all.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one.")
+@click.option("--workers", type=click.IntRange(min=1), help="How many processes.  [default: one a core, up to 4]")
+def command(host: str, port: int, workers: int | None) -> None:
+    """Serve the pages and the API."""
+    from granian import Granian
+    from granian.constants import HTTPModes, Interfaces
+    from granian.log import LogLevels
+
+    address, port = _free_address(host, port)
+    # Opened here, so that a fault is told once and in words. It also keeps the embedded server up between workers.
+    store = open_store()
+    install_starter(store)
+    credentials = Credentials(store, Settings.from_environment())
+    url = _url(address, port)
+    credentials.remember_address(url)
+
+    server = Granian(
+        "xiawen",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        websockets=False,
+        workers=workers or min(os.cpu_count() or 1, _MAX_DEFAULT_WORKERS),
+        blocking_threads=_THREADS,
+        backlog=_CONNECTIONS,
+        backpressure=_CONNECTIONS,
+        respawn_failed_workers=True,
+        workers_kill_timeout=_STOP_SECONDS,
+        log_level=LogLevels.error,
+    )
+    threading.Thread(target=_announce, args=(url, credentials), daemon=True).start()
+    server.serve(target_loader=_load_app, wrap_loader=False)
+
+
+def _free_address(host: str, port: int) -> tuple[str, int]:
+    """Granian would share a busy port with another of its kind, and the two would take turns to answer."""
+    try:
+        found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+        family, *_, address = min(found, key=lambda entry: entry[0])  # IPv4 first.
+        with socket.create_server(address, family=family) as trial:
+            return trial.getsockname()[0], trial.getsockname()[1]
+    except (OSError, UnicodeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise Invalid(
+                "Port {port} is in use. Stop what is on it, or give another with --port.", port=port
+            ) from None
+        raise Invalid(
+            "Cannot listen on {host} port {port}: {cause}. Check --host and --port.",
+            host=host,
+            port=port,
+            cause=getattr(error, "strerror", None) or "not a host name",
+        ) from None
+
+
+def _url(address: str, port: int) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _announce(url: str, credentials: Credentials) -> None:
+    """Prints the address once it answers."""
+    parts = urlsplit(url)
+    while True:
+        with suppress(OSError), socket.create_connection((parts.hostname, parts.port or 80)):
+            break
+        time.sleep(0.05)
+    click.echo(f"Xiawen is at {url}")
+    # Anywhere else, the link would end up in a log.
+    if sys.stdout.isatty():
+        click.echo(f"Sign in as its owner, within {LINK_SECONDS // 60} minutes: {sign_in_link(credentials, url)}")
+    else:
+        click.echo("To sign in as its owner, run: xiawen login")
+
+
+def _load_app() -> "Flask":
+    """Runs in each worker."""
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    granian_log = logging.getLogger("_granian")
+    granian_log.handlers = [logging.StreamHandler(sys.stderr)]
+    granian_log.handlers[0].addFilter(hide_exception_text)
+
+    from web.app import create_app
+
+    return create_app()
+
+
+def _end_with_parent() -> None:
+    """Even one that is killed outright, and cannot stop its workers."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

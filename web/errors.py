@@ -1,0 +1,103 @@
+"""Turns a refusal or a failure into JSON, a page or a fragment."""
+
+from flask import Flask, Response, render_template
+from msgspec import json
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from core import errors
+from core.errors import XiawenError
+from core.server.connection import REDIS_ERRORS, explain
+from web.language import translate
+from web.visit import Visit, current_visit
+
+_STATUSES: dict[type, int] = {
+    errors.Invalid: 400,
+    errors.Unauthorised: 401,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.TooLarge: 413,
+    errors.RateLimited: 429,
+    errors.Unavailable: 503,
+    XiawenError: 400,
+}
+
+
+def init_app(app: Flask) -> None:
+    app.register_error_handler(XiawenError, _refusal)
+    app.register_error_handler(HTTPException, _http_error)
+    for kind in REDIS_ERRORS:
+        app.register_error_handler(kind, _redis_failure)
+
+
+def _refusal(error: XiawenError) -> Response:
+    status = next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
+    response = _reply(error, status)
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if seconds := getattr(error, "retry_after", None):
+        response.headers["Retry-After"] = str(seconds)
+    return response
+
+
+def _redis_failure(error: Exception) -> Response:
+    return _refusal(explain(error))
+
+
+def _http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    response = _reply(_in_our_words(status), status)
+    if isinstance(error, MethodNotAllowed):
+        response.headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
+    return response
+
+
+def _in_our_words(status: int) -> XiawenError:
+    if status == 404:
+        return errors.NotFound("There is nothing at this address. Check it for a slip.")
+    if status == 405:
+        return errors.Invalid("This address does not take that method. See /api for those it takes.")
+    if status == 413:
+        return errors.TooLarge(
+            "The request is over {megabytes} MB, or has too many parts. Send less at a time.",
+            megabytes=(current_visit().request.max_content_length or 0) // 2**20,
+        )
+    if status >= 500:
+        return errors.Unavailable("Xiawen failed on this request. Try again, and tell its owner if it goes on.")
+    return errors.Invalid("The request is incomplete or malformed. Reload the page, and try again.")
+
+
+def _reply(error: XiawenError, status: int) -> Response:
+    visit = current_visit()
+    request = visit.request
+    if request.path.startswith("/api/") or request.path == "/healthz":
+        health = {"status": "unavailable"} if request.path == "/healthz" else {}
+        return Response(json.encode(health | {"error": _encodable(str(error))}), status, mimetype="application/json")
+    _identify_for_page(visit, status)
+    if "HTTP_HX_REQUEST" in request.environ:
+        template = "fragments/error.html"
+    else:
+        template = "login.html" if status == 401 else "error.html"
+    page = render_template(template, message=_translated(error), status=status)
+    return Response(_encodable(page), status)
+
+
+def _translated(error: XiawenError) -> str:
+    values = {
+        name: _translated(value) if isinstance(value, XiawenError) else value for name, value in error.values.items()
+    }
+    return translate(error.template, **values)
+
+
+def _identify_for_page(visit: Visit, status: int) -> None:
+    """The page's menu depends on the caller, and must not fail in its turn."""
+    visit.has_failed |= status >= 500
+    try:
+        visit.caller()
+    except (XiawenError, *REDIS_ERRORS):
+        visit.has_failed = True
+
+
+def _encodable(text: str) -> str:
+    """A refusal may quote half of a surrogate pair."""
+    return text.encode(errors="replace").decode()

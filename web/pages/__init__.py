@@ -1,0 +1,1 @@
+"""The pages. The `blueprint` of every module here is registered."""
