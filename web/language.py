@@ -10,6 +10,8 @@ from pathlib import Path
 from flask import Flask, Response, after_this_request, g, has_request_context, request
 from markupsafe import Markup, escape
 
+from core.errors import XiawenError
+
 LANGUAGES = ("en", "zh")
 CATALOGUES = Path(__file__).parent / "locales" / "zh"
 _COOKIE = "xiawen_language"
@@ -23,8 +25,12 @@ def init_app(app: Flask) -> None:
 
 
 def translate(template: str, /, **values: object) -> str:
-    """The text in the reader's language, with its `{fields}` filled in."""
-    return _wording(template).format(**values)
+    """The text in the reader's language, with its `{fields}` filled in. A field may be an error, such as a cause."""
+    fields = {
+        name: translate(value.template, **value.values) if isinstance(value, XiawenError) else value
+        for name, value in values.items()
+    }
+    return _wording(template).format(**fields)
 
 
 def current_language() -> str:
@@ -33,7 +39,8 @@ def current_language() -> str:
         return "en"
     if "language" not in g:
         g.language = _choose_language()
-        after_this_request(_remember_language)
+        if request.args.get("lang") in LANGUAGES:
+            after_this_request(_remember_language)
     return str(g.language)
 
 
@@ -59,7 +66,5 @@ def _choose_language() -> str:
 
 
 def _remember_language(response: Response) -> Response:
-    response.vary.update(("Accept-Language", "Cookie"))
-    if request.args.get("lang") in LANGUAGES:
-        response.set_cookie(_COOKIE, g.language, max_age=_YEAR, httponly=True, samesite="Lax", secure=request.is_secure)
+    response.set_cookie(_COOKIE, g.language, max_age=_YEAR, httponly=True, samesite="Lax", secure=request.is_secure)
     return response

@@ -1,0 +1,185 @@
+// Suggestions for one text field: when to ask, what the keys do, and how a suggestion is taken.
+import { aroundCaret, composesEnglish, Ghost, isImeKey, rewrite } from "./field.js";
+import { afterPick, afterTyping, firstWord, fit } from "./spacing.js";
+
+const GHOST_PROBABILITY = 0.2;
+const CONTEXT_CHARS = 300;
+
+export class Completer {
+  #asked = null; // The text before the caret at the newest request; null while none is wanted.
+  #shown = null; // The text that the options in the list were made for.
+  #sent = 0;
+  #answered = 0;
+  #space = null; // The text before the caret, while it ends in a space that we added.
+  #undone; // The text around the caret before the last pick.
+  #composing = false;
+  #dismissed = false;
+  #editing = false;
+  #stop = new AbortController();
+
+  /**
+   * `ask(text, reply)` fills `list` with role="option" elements that have an id, data-text, data-replaces and
+   * data-probability, unless `reply.outdated()`. It then calls `reply.done(succeeded)`.
+   */
+  constructor({ field, list, ghostParent, ask, drawn }) {
+    Object.assign(this, { field, list, ask, drawn, ghost: new Ghost(field, ghostParent) });
+    const on = (target, type, listener) =>
+      target.addEventListener(type, listener, { capture: true, signal: this.#stop.signal });
+    // On the window, so that a key which takes a suggestion never reaches the page's own shortcuts.
+    on(window, "keydown", (event) => {
+      if (event.target !== field || isImeKey(event) || !this.#press(event)) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    });
+    on(field, "input", (event) => this.#typed(event));
+    on(field, "compositionend", (event) => this.#typed(event));
+    on(document, "selectionchange", () => this.#update());
+    on(window, "scroll", () => this.#draw());
+    on(window, "resize", () => this.#draw());
+    on(list, "mousedown", (event) => event.preventDefault()); // The field keeps the focus, and a phone its keyboard.
+    on(list, "click", ({ target, detail }) => {
+      if (detail < 2) this.#take(this.#fit(target.closest("[role=option]"))); // A double click takes one.
+    });
+    this.#update();
+  }
+
+  get options() {
+    return this.list.hidden ? [] : [...this.list.children];
+  }
+
+  get highlighted() {
+    return this.options.find((option) => option.ariaSelected === "true");
+  }
+
+  /** The text that was sent for the options on show. */
+  get context() {
+    return lastLine(this.#shown ?? "");
+  }
+
+  /** Asks again, after a script changed the text, or the model learned something. */
+  refresh() {
+    this.#asked = null;
+    this.#dismissed = false;
+    this.#update();
+  }
+
+  destroy() {
+    this.#stop.abort();
+    this.#close();
+    this.ghost.box.remove();
+  }
+
+  #typed(event) {
+    if (this.#editing) return;
+    const { field } = this;
+    if (event.inputType === "historyUndo" && field.value === this.#undone?.before + this.#undone?.after) {
+      field.setSelectionRange(this.#undone.before.length, this.#undone.before.length);
+    }
+    const { before, after } = aroundCaret(field);
+    this.#composing = event.isComposing && !composesEnglish(event.data ?? "", before);
+    this.#dismissed = false;
+    const space = this.#space;
+    if (space && before !== space && !event.isComposing) {
+      this.#space = null;
+      const tidied = before.startsWith(space) && afterTyping(space.slice(0, -1), before.slice(space.length), after);
+      if (tidied && !event.inputType?.startsWith("history")) this.#write(tidied);
+    }
+    this.#update();
+  }
+
+  #update() {
+    const { field } = this;
+    if (this.#editing) return;
+    if (this.#composing || this.#dismissed || field.selectionStart !== field.selectionEnd) return this.#close();
+    const { before } = aroundCaret(field);
+    if (before === this.#asked) return this.#draw();
+    this.#asked = before;
+    const ticket = ++this.#sent;
+    const outdated = () => ticket <= this.#answered;
+    const done = (succeeded) => {
+      if (outdated()) return;
+      this.#answered = ticket;
+      this.#shown = succeeded ? before : null;
+      this.#highlight();
+    };
+    this.ask(lastLine(before), { outdated, done });
+    this.#highlight();
+  }
+
+  #close() {
+    this.#asked = this.#shown = null;
+    this.#answered = this.#sent;
+    this.#highlight();
+  }
+
+  /** Acts on a key, and says whether it was ours. */
+  #press({ key, shiftKey, ctrlKey, altKey, metaKey }) {
+    const { options, highlighted } = this;
+    if (shiftKey || altKey || metaKey) return false;
+    if (ctrlKey) return key === "ArrowRight" && this.ghost.text && this.#take(firstWord(this.#fit(highlighted ?? options[0])));
+    if (key === "ArrowDown" && this.#dismissed && !this.ghost.hasLine(1)) this.refresh();
+    if (key === "Escape") {
+      this.#dismissed = true;
+      this.#close();
+      return options.length > 0;
+    }
+    if (!options.length) return false;
+    if (key === "ArrowDown" || key === "ArrowUp") {
+      const step = key === "ArrowDown" ? 1 : -1;
+      // Up in an empty box is often the page's own shortcut.
+      if (!highlighted && (this.ghost.hasLine(step) || (step < 0 && !this.field.value))) return false;
+      this.#highlight(highlighted ? options[options.indexOf(highlighted) + step] : options.at(Math.min(step, 0)));
+      this.highlighted?.scrollIntoView({ block: "nearest", inline: "nearest" });
+      return true;
+    }
+    const takes = highlighted ? key === "Tab" || key === "Enter" : key === "Tab" && this.field.value.trim() !== "";
+    if (takes) this.#take(this.#fit(highlighted ?? options[0]));
+    return takes;
+  }
+
+  #fit(option) {
+    return option && fit(option.dataset, this.#shown, aroundCaret(this.field).before);
+  }
+
+  #take(suggestion) {
+    if (!suggestion) return false;
+    this.field.focus();
+    const text = (this.#undone = aroundCaret(this.field));
+    this.#write(afterPick({ ...text, spaced: text.before === this.#space }, suggestion));
+    this.#update();
+    return true;
+  }
+
+  #write(text) {
+    this.#editing = true;
+    rewrite(this.field, text);
+    this.#editing = false;
+    this.#space = text.spaced ? text.before : null;
+  }
+
+  #highlight(chosen) {
+    for (const option of this.list.children) option.ariaSelected = option === chosen;
+    if (chosen) this.field.setAttribute("aria-activedescendant", chosen.id);
+    else this.field.removeAttribute("aria-activedescendant");
+    this.#draw();
+  }
+
+  #draw() {
+    const { field, list } = this;
+    list.hidden = this.#shown === null || !list.children.length;
+    // Until the next reply lands, the options that still fit what is typed can be taken.
+    for (const option of this.options) option.ariaDisabled = this.#fit(option) ? null : true;
+    const text = aroundCaret(field);
+    const best = this.highlighted ?? this.options[0];
+    const suggestion = this.#fit(best);
+    const likely = this.highlighted || best?.dataset.probability >= GHOST_PROBABILITY;
+    const visible = likely && suggestion?.continues && field.value.trim() && /^(\n|$)/.test(text.after);
+    this.ghost.draw(text, visible ? suggestion.text.slice(suggestion.replaces.length) : "");
+    this.drawn(this);
+  }
+}
+
+/** Only the end of the caret's line leaves the page. */
+function lastLine(before) {
+  return before.slice(-CONTEXT_CHARS).split("\n").pop().replace(/\p{Cs}/gu, "");
+}

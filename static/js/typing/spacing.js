@@ -1,0 +1,53 @@
+// Where spaces go: one between English words, none before punctuation or Chinese. No DOM here.
+const LETTER = "[\\p{sc=Latin}\\p{sc=Greek}\\p{sc=Cyrillic}\\p{M}\\d]";
+const CLOSER = "[,.!?;:)\\]}%…’”]";
+const CHINESE = "[\\p{sc=Han}\\u3001-\\u303f\\uff01-\\uff0f\\uff1a-\\uff1f\\uff5e]";
+const pattern = (source) => new RegExp(source, "u");
+
+// An emoji may end in a combining mark, and Chinese may be followed by English punctuation.
+const WANTS_SPACE = pattern(`(?!\\p{M})${LETTER}\\p{M}*$|(^|(?!${CHINESE}).)[,.!?;:)]$`);
+const STARTS_WORD = pattern(`^${LETTER}`);
+const STARTS_CLOSER = pattern(`^${CLOSER}`);
+const TAKES_NO_SPACE = pattern(`^(${CLOSER}|${CHINESE}|')`);
+
+const startsAlike = (text, start) => text.toLowerCase().startsWith(start.toLowerCase());
+
+/** The suggestion that was made for `asked`, as it applies to `before`; null once typing has left it behind. */
+export function fit({ text, replaces }, asked, before) {
+  const stem = asked.slice(0, asked.length - replaces.length);
+  if (!before.startsWith(asked)) return null;
+  const typed = before.slice(stem.length);
+  const continues = text.length > typed.length && startsAlike(text, typed);
+  return continues || before === asked ? { text, replaces: typed, continues } : null;
+}
+
+/** The suggestion, cut after the first word that it adds. */
+export function firstWord({ text, replaces }) {
+  const words = [...new Intl.Segmenter("zh", { granularity: "word" }).segment(text)];
+  const word = words.find(({ segment, index }) => segment.trim() && index + segment.length > replaces.length);
+  return { text: word ? text.slice(0, word.index + word.segment.length) : text, replaces };
+}
+
+/**
+ * The text on each side of the caret once a suggestion is taken.
+ * `spaced`, going in and coming out, says that the space before the caret is ours and not the typist's.
+ */
+export function afterPick({ before, after, spaced }, { text, replaces }) {
+  let stem = before.slice(0, before.length - replaces.length);
+  if (STARTS_CLOSER.test(text) || (spaced && TAKES_NO_SPACE.test(text))) stem = stem.replace(/(\S) $/, "$1");
+  // Completing a word from its middle must not double its end.
+  const rest = text.slice(replaces.length);
+  if (replaces && after.startsWith(rest) && !(WANTS_SPACE.test(text) && STARTS_WORD.test(after.slice(rest.length)))) {
+    after = after.slice(rest.length);
+  }
+  spaced = WANTS_SPACE.test(text) && !TAKES_NO_SPACE.test(after);
+  return { before: stem + text + (spaced ? " " : ""), after: spaced ? after.replace(/^ /, "") : after, spaced };
+}
+
+/** What becomes of our space when `typed` follows it; null if it may stay. `stem` is the text before the space. */
+export function afterTyping(stem, typed, after) {
+  if (typed === " ") return { before: stem + typed, after, spaced: false };
+  if (typed !== "\n" && !TAKES_NO_SPACE.test(typed)) return null;
+  const spaced = STARTS_CLOSER.test(typed) && WANTS_SPACE.test(typed) && STARTS_WORD.test(after);
+  return { before: stem + typed + (spaced ? " " : ""), after, spaced };
+}

@@ -1,0 +1,123 @@
+"""The conversation, "Why?", and what a visitor can have forgotten."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def send(chat, text):
+    chat.box.fill(text)
+    chat.press("Enter")
+    expect(chat.bubbles.last).to_have_text(text)
+    expect(chat.box).to_have_value("")
+
+
+@pytest.fixture
+def echo_why(page):
+    """The explanation belongs to the explorer. Here it only repeats the question."""
+
+    def echo(route):
+        form = route.request.post_data_json
+        route.fulfill(body=" | ".join(form.get(name, "") for name in ("model", "text", "suggestion", "replaces")))
+
+    page.route("**/explore/why", echo)
+    page.route("**/why.css", lambda route: route.fulfill(body="", content_type="text/css"))
+
+
+def test_an_example_fills_the_box_and_brings_suggestions(open_chat, page):
+    chat = open_chat(page, "textbook")
+    page.get_by_role("button", name="I like to eat").click()
+    expect(chat.box).to_have_value("我喜欢吃")
+    expect(chat.options.first).to_contain_text(re.compile("苹果|香蕉"))
+
+
+def test_a_message_lifts_suggestions_until_it_is_unlearned_and_stays_until_deleted(chat):
+    send(chat, "ask Quillonby")
+    chat.type("ask Quillo")
+    name = chat.options.filter(has_text="Quillonby")
+    expect(name.first).to_be_visible()
+    button(chat.page, "Don’t learn").click()
+    expect(name).to_have_count(0)
+    chat.page.reload()
+    expect(chat.page.get_by_text("Not learned")).to_be_visible()
+    button(chat.page, "Delete").click()
+    expect(chat.bubbles).to_have_count(0)
+    expect(chat.box).to_be_focused()
+
+
+def test_a_message_can_be_taught_to_everyone(open_chat, page, served_model, served_api):
+    model = served_model(["some words"])
+    send(open_chat(page, model), "<b>bold</b> llamas hum")
+    button(page, "Teach to everyone").click()
+    expect(page.get_by_role("link", name="Taught to everyone")).to_be_visible()
+    assert served_api("GET", f"/api/models/{model}/bigrams?word=llamas")["total"] == 1
+
+
+def test_why_opens_by_mouse_and_by_keyboard_on_any_suggestion(chat, echo_why, typing_model):
+    page, answer = chat.page, chat.page.locator("#why-answer")
+    chat.offer(("gallop", "ga", 0.5), ("gaze", "ga", 0.2), (" and", "", 0.1))
+    chat.type("zebras ga")
+    button(page, "Why?").click()
+    expect(answer).to_have_text(f"{typing_model} | zebras ga | gallop | ga")
+    chat.press("ArrowLeft")
+    expect(answer).to_have_text(f"{typing_model} | zebras ga | and |")
+    chat.press("Escape")
+    expect(chat.box).to_be_focused()
+
+    chat.press("ArrowDown", "ArrowDown", "Alt+Enter")
+    expect(answer).to_contain_text("gaze")
+    button(page, "Close").click()
+    chat.options.first.click(button="right")
+    expect(answer).to_contain_text("gallop")
+    expect(page.locator("#draft")).to_have_value("zebras ga")
+
+
+def test_a_hidden_suggestion_goes_and_can_be_brought_back_both_ways(chat, echo_why):
+    page = chat.page
+    chat.type("zebras ")
+    best = page.locator(f'[role=option][data-text="{chat.options.first.get_attribute("data-text")}"]')
+
+    def hide():
+        best.click(button="right")
+        button(page, "Never suggest this to me").click()
+        expect(best).to_have_count(0)
+
+    hide()
+    button(page, "Undo").click()
+    expect(best).to_be_visible()
+    hide()
+    button(page, "Your data").click()
+    button(page, "Suggest again").click()
+    expect(page.get_by_text("Nothing is hidden")).to_be_visible()
+    button(page, "Close").click()
+    expect(best).to_be_visible()
+
+
+def test_forgetting_everything_asks_first_then_clears_messages_and_draft(chat):
+    page = chat.page
+    send(chat, "remember this")
+    chat.type("and this")
+    button(page, "Your data").click()
+    page.get_by_text("Forget everything about me").click()
+    button(page, "Erase it all").click()
+    expect(page.get_by_role("status")).to_contain_text("has been forgotten")
+    expect(chat.bubbles).to_have_count(0)
+    page.reload()
+    expect(chat.bubbles).to_have_count(0)
+    expect(chat.box).to_have_value("")
+
+
+def test_language_follows_the_browser_until_switched_and_links_keep_the_model(open_page):
+    page = open_page(locale="zh-CN")
+    page.goto("/")
+    page.locator(".model-picker summary").click()
+    page.get_by_role("link", name="textbook").click()
+    expect(page).to_have_title("聊天 · 下文")
+    page.get_by_role("link", name="English").click()
+    page.get_by_role("link", name="Teach", exact=True).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Teach textbook some sentences")

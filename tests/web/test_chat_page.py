@@ -1,0 +1,119 @@
+import re
+
+import pytest
+
+HTMX = {"HX-Request": "true"}
+
+
+def post(client, path, **form):
+    return client.post(path, data=form, headers=HTMX)
+
+
+def send(client, text, **form):
+    return re.search(r'id="message-(\w+)"', post(client, "/chat/messages", text=text, **form).text)[1]
+
+
+def offered(client, text, **form):
+    return re.findall(r'data-text="([^"]*)"', post(client, "/chat/suggestions", text=text, **form).text)
+
+
+def test_the_fragment_offers_what_the_api_does(visitor):
+    expected = visitor.post("/api/models/textbook/suggest", json={"text": "我喜欢吃"}).json["suggestions"]
+    assert offered(visitor, "我喜欢吃", model="textbook") == [each["text"] for each in expected]
+    assert {each["text"] for each in expected[:2]} == {"苹果", "香蕉"}
+
+
+def test_a_message_is_kept_for_its_sender_alone(visitor, stranger):
+    id = send(visitor, "ask Quillonby")
+    assert "ask Quillonby" in visitor.get("/").text
+    assert "Quillonby" in offered(visitor, "ask Quillo")
+    assert "Quillonby" not in stranger.get("/").text
+    assert "Quillonby" not in offered(stranger, "ask Quillo")
+    for action in ("delete", "unlearn", "teach"):
+        assert post(stranger, f"/chat/messages/{id}/{action}").status_code == 404
+
+
+@pytest.mark.parametrize(("action", "stays"), [("delete", False), ("unlearn", True)])
+def test_deleting_or_unlearning_a_message_undoes_what_it_taught(visitor, action, stays):
+    post(visitor, f"/chat/messages/{send(visitor, 'ask Quillonby')}/{action}")
+    assert "Quillonby" not in offered(visitor, "ask Quillo")
+    assert ("Quillonby" in visitor.get("/").text) is stays
+
+
+def test_a_message_can_be_sent_unlearned(visitor):
+    send(visitor, "ask Quillonby", unlearned="on")
+    assert "Quillonby" not in offered(visitor, "ask Quillo")
+    assert "Not learned" in visitor.get("/").text
+
+
+def test_a_repeated_send_counts_once(visitor):
+    assert send(visitor, "hello", once="a") == send(visitor, "hello", once="a")
+    assert visitor.get("/").text.count('class="bubble"') == 1
+
+
+def test_a_message_taught_to_everyone_is_taught_once(visitor, stranger):
+    id = send(visitor, "ask Quillonby")
+    for once in "ab":
+        assert "Taught to everyone" in post(visitor, f"/chat/messages/{id}/teach", once=once).text
+    assert stranger.get("/api/models/default/bigrams?word=ask").json["total"] == 1
+    assert "Teach to everyone" not in visitor.get("/").text
+
+
+def test_teaching_is_neither_offered_nor_allowed_in_a_closed_model(visitor):
+    id = send(visitor, "hello", model="textbook")
+    assert "Teach to everyone" not in visitor.get("/?model=textbook").text
+    assert post(visitor, f"/chat/messages/{id}/teach", model="textbook").status_code == 403
+
+
+def test_markup_in_a_message_stays_text(visitor):
+    send(visitor, '<script>alert("{a}")</script>')
+    assert "&lt;script&gt;alert(&#34;{a}&#34;)" in visitor.get("/").text
+
+
+@pytest.mark.parametrize(("text", "status", "cause"), [(" ", 400, "empty"), ("x" * 1001, 413, "1001 characters")])
+def test_a_bad_message_is_refused_with_its_cause(visitor, text, status, cause):
+    reply = post(visitor, "/chat/messages", text=text)
+    assert (reply.status_code, cause in reply.text, "<html" in reply.text) == (status, True, False)
+
+
+def test_sending_works_without_javascript(visitor):
+    reply = visitor.post("/chat/messages", data={"text": "你好", "model": "textbook"}, follow_redirects=True)
+    assert reply.request.args["model"] == "textbook"
+    assert "你好</p>" in reply.text
+
+
+def test_a_hidden_suggestion_is_listed_and_can_be_brought_back(visitor, stranger):
+    post(visitor, "/chat/hide", model="textbook", suggestion="苹果")
+    assert "苹果" not in offered(visitor, "我喜欢吃", model="textbook")
+    assert "苹果" in offered(stranger, "我喜欢吃", model="textbook")
+    assert "苹果" in visitor.get("/chat/personal?model=textbook").text
+    post(visitor, "/chat/unhide", model="textbook", suggestion="苹果")
+    assert "苹果" in offered(visitor, "我喜欢吃", model="textbook")
+
+
+@pytest.mark.parametrize(("who", "sentences_left"), [("visitor", 0), ("owner", 1)])
+def test_forgetting_erases_messages_and_a_visitors_sentences_but_not_the_owners(request, who, sentences_left):
+    client = request.getfixturevalue(who)
+    post(client, f"/chat/messages/{send(client, 'ask Quillonby')}/teach")
+    post(client, "/chat/forget")
+    assert 'class="bubble"' not in client.get("/").text
+    assert client.get("/api/models/default/bigrams?word=ask").json["total"] == sentences_left
+
+
+def test_another_model_takes_its_examples_from_its_own_text(owner):
+    owner.put("/api/models/zoo", json={})
+    assert "no sentences yet" in owner.get("/?model=zoo").text
+    owner.post("/api/models/zoo/sentences", json={"sentences": 5 * ["Zebras gallop"]})
+    assert 'data-example="Zebras' in owner.get("/?model=zoo").text
+
+
+def test_a_private_model_is_in_the_owners_picker_alone(owner, visitor):
+    owner.put("/api/models/payroll", json={})
+    assert "payroll" in owner.get("/").text
+    assert "payroll" not in visitor.get("/").text
+
+
+def test_with_redis_down_the_page_and_its_fragments_name_the_cause(visitor, store):
+    store.client.connection_pool.connection_kwargs["server"].connected = False
+    for reply in (visitor.get("/"), post(visitor, "/chat/suggestions", text="a"), post(visitor, "/chat/messages")):
+        assert (reply.status_code, "Redis" in reply.text) == (503, True)

@@ -1,0 +1,112 @@
+"""The teach page: sentences for everyone's suggestions, how they were cut, and the counts that they moved."""
+
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from core.errors import Invalid, TooLarge
+from core.store.sentences import MAX_BATCH
+from core.text.sentence import MAX_SENTENCE_CHARS
+from core.text.tokens import Token, tokenise, visible
+from web.access import Right, charge, current_caller, current_model, current_store, idempotency_key, requires
+
+blueprint = Blueprint("teach", __name__, url_prefix="/teach")
+
+_PAGE_SIZE = 20
+_SENTENCES_SHOWN = 20
+_PAIRS_SHOWN = 12
+# The largest batch, in characters of four bytes, each written as %XX.
+_MAX_BODY = MAX_BATCH * (MAX_SENTENCE_CHARS + 2) * 12
+
+
+class Move(NamedTuple):
+    first: str
+    second: str
+    before: int
+    after: int
+
+
+class Lesson(NamedTuple):
+    tokens: list[Token]
+    moves: list[Move]
+    more_moves: int
+
+
+@blueprint.get("")
+@requires(Right.TYPE)
+def page() -> str:
+    return _render("teach/page.html")
+
+
+@blueprint.post("")
+@requires(Right.TEACH, max_body=_MAX_BODY)
+def teach() -> str:
+    lines = [line for line in request.form.get("text", "").splitlines() if visible(line).strip()]
+    if not lines:
+        raise Invalid("There is nothing to teach. Type or paste some sentences, one a line.")
+    if len(lines) > MAX_BATCH:
+        raise TooLarge(
+            "That is {count} lines, and the limit is {limit} at a time. Teach them in parts, or import a file.",
+            count=len(lines),
+            limit=MAX_BATCH,
+        )
+    charge(lines)
+    current_store().sentences.teach(current_model(), lines, current_caller().person, idempotency_key())
+    template = "teach/taught.html" if _is_htmx() else "teach/page.html"
+    return _render(template, lessons=_lessons(lines), taught=len(lines))
+
+
+@blueprint.get("/sentences")
+@requires(Right.TYPE)
+def sentences() -> str:
+    return _render("teach/sentences.html")
+
+
+@blueprint.post("/sentences/<id>/remove")
+@requires(Right.TYPE)  # What one has taught stays removable after the model is closed to teaching.
+def remove(id: str) -> ResponseReturnValue:
+    current_store().sentences.forget(current_model(), id, current_caller().person)
+    if _is_htmx():
+        return _render("teach/sentences.html")
+    return redirect(url_for("teach.page", model=current_model().name, page=request.args.get("page")), 303)
+
+
+def _is_htmx() -> bool:
+    return bool(request.htmx)  # type: ignore[attr-defined]
+
+
+def _render(template: str, **values: object) -> str:
+    """Each of this page's templates shows a page of the caller's own sentences."""
+    store, model, person = current_store(), current_model(), current_caller().person
+    total = store.sentences.count_by(model, person)
+    pages = max(1, -(-total // _PAGE_SIZE))
+    number = min(max(request.args.get("page", 1, type=int), 1), pages)
+    own = store.sentences.by_author(model, person, (number - 1) * _PAGE_SIZE, _PAGE_SIZE)
+    return render_template(template, model=model, own=own, total=total, number=number, pages=pages, **values)
+
+
+def _lessons(lines: list[str]) -> list[Lesson]:
+    """The first lines' cuts, and each pair's count before and after its line, worked back from what it is now."""
+    model = current_model()
+    cuts = [tokenise(line, model.custom_words) for line in lines]
+    pairs = [Counter((a.key, b.key) for a, b in pairwise(cut) if a.key and b.key) for cut in cuts]
+    wanted = list({pair for line in pairs[:_SENTENCES_SHOWN] for pair in list(line)[:_PAIRS_SHOWN]})
+    counts = Counter(
+        dict(zip(wanted, (n or 0 for n in current_store().counts.occurrences(model, wanted)), strict=True))
+    )
+    for line in pairs:
+        counts.subtract(line)
+
+    lessons = []
+    for cut, line in zip(cuts[:_SENTENCES_SHOWN], pairs, strict=False):
+        typed = {token.key: token.text for token in reversed(cut)}
+        moves = []
+        for (first, second), added in list(line.items())[:_PAIRS_SHOWN]:
+            before = max(counts[first, second], 0)  # Somebody may have removed a sentence meanwhile.
+            moves.append(Move(typed[first], typed[second], before, before + added))
+        counts.update(line)
+        lessons.append(Lesson(cut, moves, len(line) - len(moves)))
+    return lessons
