@@ -7,7 +7,7 @@ from core.text.units import GAP, join
 
 import os
 # The lengths of context, in units, at which runs are looked up.
-ORDERS = eval(os.environ.get("ORDERS", "(2, 3, 4, 6)"))
+ORDERS = eval(os.environ.get("ORDERS", "(2, 3, 5, 8)"))
 # How many of the last Han characters may be the start of an unfinished word.
 UNFINISHED = (1, 2)
 
@@ -17,7 +17,7 @@ class Question(Struct):
     prefix: str  # of the next unit
     rows: list[tuple[str, str]]  # for followers: a word, and the prefix of what follows it
     prefixes: list[str]  # for the vocabulary
-    skipped: str
+    skipping: str  # for skip-grams, where the longer contexts fail: the two units before the last
 
 
 class Runs(Struct, array_like=True):
@@ -39,7 +39,7 @@ class Evidence(Struct):
     runs: list[Runs] = field(default_factory=list)  # up to the longest context that matched
     rows: list[Words] = field(default_factory=list)
     vocabulary: list[Words] = field(default_factory=list)
-    skips: Words | None = None
+    skips: Runs | None = None
 
 
 def ask(tail: Tail) -> Question:
@@ -50,4 +50,4 @@ def ask(tail: Tail) -> Question:
         rows.append((words[-2], words[-1]))
         prefixes += ["".join(units[-length:]) for length in UNFINISHED if length <= len(units)]
     contexts = [join(units[-order:]) for order in ORDERS if order <= len(units)]
-    return Question(contexts, tail.prefix, rows, prefixes, words[-2] if len(words) > 1 else "")
+    return Question(contexts, tail.prefix, rows, prefixes, join(units[-3:-1]) if len(units) > 2 else "")

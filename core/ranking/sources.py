@@ -12,14 +12,14 @@ from core.text.history import continuations
 from core.text.tail import Tail
 from core.text.units import END, START, join, units_of
 
-OWN_ORDERS = (0, 1, 2, 4)
+OWN_ORDERS = (0, 1, 2, 5)
 _OWN_MATCHES = 12
 _LISTED_WORDS = 12
 _LISTED_UNFINISHED = (1, 2, 3)
 
 NAMES = (
     *(f"context {order}" for order in ORDERS),
-    *("bigram", "bigram unfinished", "skip-gram", "gap", "vocabulary"),
+    *("bigram", "bigram unfinished", "skip-gram", "vocabulary"),
     *(f"vocabulary unfinished {length}" for length in UNFINISHED),
     *("word list", "pair list"),
     *(f"word list unfinished {length}" for length in _LISTED_UNFINISHED),
@@ -59,7 +59,9 @@ def _taught(tail: Tail, question: Question, evidence: Evidence) -> Iterator[tupl
     for index, (words, prefix) in enumerate(zip(evidence.vocabulary, question.prefixes, strict=True)):
         yield f"vocabulary unfinished {index}" if index else "vocabulary", _of_taught(words, prefix, tail)
     if evidence.skips:
-        yield "skip-gram", _of_taught(evidence.skips, tail.prefix, tail)
+        paths = [line.split(" ")[3:-1] for line in evidence.skips.sample.split("\n")]
+        matching = [path for path in paths if path and path[0].startswith(tail.prefix)]
+        yield "skip-gram", _of_paths(matching, evidence.skips.seen, len(matching), 1, True)
 
 
 def _listed(tail: Tail) -> Iterator[tuple[str, Source]]:

@@ -19,6 +19,7 @@ _decode = msgspec.json.Decoder(Evidence).decode
 
 def read_evidence(database: Database, model: Model, question: Question) -> Evidence:
     keys = database.keys.model(model.id)
-    buckets = [keys.runs + run_bucket(*context.split(" ", 2)[:2]) for context in question.contexts]
+    contexts = filter(None, [*question.contexts, question.skipping])
+    buckets = [keys.runs + run_bucket(*context.split(" ", 2)[:2]) for context in contexts]
     request = msgspec.json.encode((vars(keys), question, buckets, _LIMITS))
     return _decode(database.script("evidence")([keys.totals], [request]))

@@ -30,7 +30,6 @@ class ModelKeys:
         self.runs = base + "run:"  # sorted set: runs of units, in order
         self.sentences = base + "text:"  # hash: one page of sentences
         self.authors = base + "by:"  # sorted set: one author's sentence ids
-        self.skips = base + "skip:"
 
     def ledger(self, name: str) -> str:
         """A hash of how far one request or import has been applied."""

@@ -22,7 +22,6 @@ class Tally(Struct):
     tokens: int
     words: dict[str, int]
     followers: dict[str, dict[str, int]]
-    skips: dict[str, dict[str, int]]
     ends: dict[str, int]
     spellings: list[tuple[str, str, int]]
     runs: list[str]  # bucket, run, bucket, run...
@@ -31,7 +30,6 @@ class Tally(Struct):
 def tally(cuts: Iterable[Cut]) -> Tally:
     words: list[str] = []
     pairs: list[tuple[str, str]] = []
-    skips: list[tuple[str, str]] = []
     ends: list[str] = []
     spellings: list[tuple[str, str]] = []
     runs: list[str] = []
@@ -41,14 +39,12 @@ def tally(cuts: Iterable[Cut]) -> Tally:
             if len(stretch) > 1:
                 words += stretch[1:]
                 pairs += pairwise(stretch)
-                skips += zip(stretch, stretch[2:])
                 ends.append(stretch[-1])
                 runs += _runs(stretch_units(stretch))
     return Tally(
         tokens=len(words),
         words=Counter(words),
         followers=_rows(pairs),
-        skips=_rows(skips),
         ends=Counter(ends),
         spellings=[(slot, form, count) for (slot, form), count in Counter(spellings).items()],
         runs=runs,

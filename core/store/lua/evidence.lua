@@ -44,27 +44,41 @@ end
 local totals = call('HMGET', KEYS[1], 'tokens', 'pairs', 'repeats')
 local reply = {tokens = tonumber(totals[1] or 0), pairs = tonumber(totals[2] or 0), repeats = tonumber(totals[3] or 0)}
 
+local function count_runs(key, start)
+  return call('ZLEXCOUNT', key, '[' .. start, '(' .. start .. '\255')
+end
+
 -- Runs lie in order, so evenly spaced ones show every continuation about as often as it was taught.
-local runs, prefix = {}, question.prefix
-for i, context in ipairs(question.contexts) do
-  local key, from = buckets[i], '[' .. context .. prefix
-  local matched = call('ZLEXCOUNT', key, from, '(' .. context .. prefix .. '\255')
-  if matched == 0 and i > 1 then break end
-  local seen = prefix == '' and matched or call('ZLEXCOUNT', key, '[' .. context, '(' .. context .. '\255')
-  local sample = {}
-  if matched > sample_size and (i == 1 or matched ~= runs[i - 1][2]) then
-    local before, step = call('ZLEXCOUNT', key, '-', '(' .. context .. prefix), matched / sample_size
-    for j = 1, sample_size do
-      local rank = before + math.floor((j - 0.5) * step)
-      sample[j] = call('ZRANGE', key, rank, rank)[1]
-    end
-  elseif matched > 0 and (i == 1 or matched ~= runs[i - 1][2]) then
-    sample = call('ZRANGEBYLEX', key, from, '+', 'LIMIT', '0', matched)
+local function sample_runs(key, start, matched)
+  if matched <= sample_size then
+    return table.concat(call('ZRANGEBYLEX', key, '[' .. start, '+', 'LIMIT', '0', matched), '\n')
   end
-  runs[i] = {seen, matched, table.concat(sample, '\n')}
+  local sample, before, step = {}, call('ZLEXCOUNT', key, '-', '(' .. start), matched / sample_size
+  for i = 1, sample_size do
+    local rank = before + math.floor((i - 0.5) * step)
+    sample[i] = call('ZRANGE', key, rank, rank)[1]
+  end
+  return table.concat(sample, '\n')
+end
+
+local runs, prefix, matches = {}, question.prefix, 0
+for i, context in ipairs(question.contexts) do
+  local key = buckets[i]
+  local matched = count_runs(key, context .. prefix)
+  if matched == 0 and i > 1 then break end
+  local is_new = matched > 0 and (i == 1 or matched ~= runs[i - 1][2])
+  local seen = prefix == '' and matched or count_runs(key, context)
+  runs[i] = {seen, matched, is_new and sample_runs(key, context .. prefix, matched) or ''}
   if matched == 0 then break end
+  matches = i
 end
 if #runs > 0 then reply.runs = runs end
+
+if question.skipping ~= '' and matches < 2 then
+  local key = buckets[#buckets]
+  local seen = count_runs(key, question.skipping)
+  if seen > 0 then reply.skips = {seen, seen, sample_runs(key, question.skipping, seen)} end
+end
 
 local vocabulary, known = {}, {}
 for i, prefix in ipairs(question.prefixes) do
@@ -103,11 +117,5 @@ for i, row in ipairs(question.rows) do
   rows[i] = words_reply(count_of(word), kinds, counts)
 end
 reply.rows = rows
-
-local candidates = {}
-for word in pairs(rows[1][3] or {}) do candidates[#candidates + 1] = word end
-for word in pairs(vocabulary[1][3] or {}) do candidates[#candidates + 1] = word end
-local key = keys.skips .. question.skipped
-reply.skips = words_reply(count_of(question.skipped), call('HLEN', key), look_up('HMGET', key, candidates, 1))
 
 return cjson.encode(reply)

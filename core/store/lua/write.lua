@@ -93,9 +93,6 @@ local function count(tally, sign)
   for word, by in pairs(predecessors) do
     count_in_ranking(keys.initials .. word:match('^.[\128-\191]*'), word, by)
   end
-  for word, row in pairs(tally.skips) do
-    for follower, by in pairs(row) do count_in_hash(keys.skips .. word, follower, sign * by) end
-  end
   for word, by in pairs(tally.ends) do count_in_hash(keys.ends, word, sign * by) end
   for _, entry in ipairs(tally.spellings) do count_in_ranking(keys.spellings .. entry[1], entry[2], sign * entry[3]) end
   local runs = tally.runs
