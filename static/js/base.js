@@ -35,6 +35,13 @@ on("htmx:afterRequest", ({ detail }) => {
   if (detail.successful) keysByForm.get(detail.requestConfig.elt)?.accepted();
 });
 
+// In a list marked data-one-click, the second half of a double click would hit whatever moved into the button's place.
+document.addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("[data-one-click] button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
+
 on("click", ({ target }) => {
   for (const menu of document.querySelectorAll(".menu[open]")) {
     if (!menu.contains(target) || target.closest("button")) menu.open = false;

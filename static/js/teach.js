@@ -16,8 +16,6 @@ field?.addEventListener("keydown", (event) => {
 });
 
 const own = document.getElementById("own");
-// The second half of a double click would land on the next sentence, which has moved up.
-own.addEventListener("click", (event) => event.detail > 1 && event.target.closest("button") && event.preventDefault());
 own.addEventListener("htmx:afterSwap", () => {
   if (document.activeElement === document.body) document.getElementById("own-title").focus({ preventScroll: true });
 });

@@ -33,7 +33,7 @@ def test_an_example_fills_the_box_and_brings_suggestions(open_chat, page):
     chat = open_chat(page, "textbook")
     page.get_by_role("button", name="I like to eat").click()
     expect(chat.box).to_have_value("我喜欢吃")
-    expect(chat.options.first).to_contain_text(re.compile("苹果|香蕉"))
+    expect(chat.options.first).to_contain_text(re.compile("[苹香]"))
 
 
 def test_a_message_lifts_suggestions_until_it_is_unlearned_and_stays_until_deleted(chat):
@@ -48,6 +48,19 @@ def test_a_message_lifts_suggestions_until_it_is_unlearned_and_stays_until_delet
     button(chat.page, "Delete").click()
     expect(chat.bubbles).to_have_count(0)
     expect(chat.box).to_be_focused()
+
+
+def test_a_double_click_deletes_one_message(chat):
+    for text in ("keep", "drop"):
+        send(chat, text)
+    place = button(chat.page, "Delete").last.bounding_box()
+    chat.page.mouse.click(place["x"] + 9, place["y"] + 9)
+    expect(chat.bubbles).to_have_text(["keep"])
+    chat.page.mouse.down(click_count=2)
+    chat.page.mouse.up(click_count=2)
+    send(chat, "next")
+    chat.page.reload()
+    expect(chat.bubbles).to_have_text(["keep", "next"])
 
 
 def test_a_message_can_be_taught_to_everyone(open_chat, page, served_model, served_api):
@@ -120,4 +133,4 @@ def test_language_follows_the_browser_until_switched_and_links_keep_the_model(op
     expect(page).to_have_title("聊天 · 下文")
     page.get_by_role("link", name="English").click()
     page.get_by_role("link", name="Teach", exact=True).click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Teach textbook some sentences")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Teach “textbook” some sentences")

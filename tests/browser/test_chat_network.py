@@ -53,6 +53,16 @@ def test_before_the_next_reply_tab_takes_only_what_still_fits(chat):
     expect(chat.box).to_have_value("gallop ")
 
 
+def test_a_highlight_outlasts_a_reply_so_that_enter_still_takes(chat):
+    wait_for = hold(chat.page, "**/chat/suggestions*")
+    chat.page.keyboard.type("a")
+    chat.page.keyboard.press("ArrowDown")
+    answer(wait_for(1)[0], "apple", "a")
+    chat.settle()
+    chat.page.keyboard.press("Enter")
+    expect(chat.box).to_have_value("apple ")
+
+
 def test_a_reply_that_lands_after_escape_stays_dismissed(chat):
     wait_for = hold(chat.page, "**/chat/suggestions*")
     chat.page.keyboard.type("a")

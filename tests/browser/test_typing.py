@@ -140,7 +140,7 @@ def test_undo_takes_back_one_pick_and_no_typing(chat):
     chat.type("my iph")
     chat.offer(("is", "", 0.9))
     chat.press("Tab", "Tab")
-    chat.type("ok")
+    chat.type("k")
     for text in ["my iPhone is ", "my iPhone ", "my iph"]:
         chat.press("Control+z")
         expect(chat.box).to_have_value(text)

@@ -9,7 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 HOST_PAGE = """<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
-<style>* {{ color: red !important; font-size: 22px !important }} textarea, input {{ display: block; margin: 70px 0 }}</style>
+<style>* {{ color: red !important; font-size: 22px !important }}
+textarea, input {{ display: block; margin: 70px 0 }} ::backdrop {{ background: black }}</style>
 <form action="/sent"><textarea id="reply" name="reply" data-xiawen></textarea><button>Send</button></form>
 <input id="line" data-xiawen><input id="plain">
 <script src="{xiawen}/static/widget.js" data-model="{model}" data-key="{key}" defer></script>"""
@@ -55,7 +56,7 @@ def site(page, host):
     calls = []
     page.on("request", lambda request: calls.append(request) if "/api/" in request.url else None)
     page.goto(host)
-    page.evaluate("Xiawen.learn('')")  # Resolves once the widget has loaded.
+    page.evaluate("Xiawen.ready")
     options = page.get_by_role("option")
 
     def type_until_offered(field, text, offer):
@@ -87,6 +88,7 @@ def test_the_hosts_styles_and_shortcuts_are_left_alone(site):
     page.evaluate("window.keys = []; document.addEventListener('keydown', (event) => keys.push(event.key), true)")
     site.type_until_offered("#line", "zebras ", "gallop")
     expect(site.options.first).to_have_css("font-size", "15px")
+    assert page.evaluate("getComputedStyle(document.querySelector('xiawen-list'), '::backdrop').display") == "none"
     for key in ["F2", "Enter", "ArrowDown", "Enter", "Escape", "Escape", "Tab"]:
         page.keyboard.press(key)
     assert page.evaluate("keys") == ["F2", "Enter", "Escape", "Tab"]
@@ -127,6 +129,12 @@ def test_it_learns_on_submit_or_when_told_and_never_from_drafts(site):
     assert learned == ["ask Quillonby", "call Vexmoor"]
     assert page.context.cookies() == []
     assert page.evaluate("Object.values(localStorage)") == [site.calls[-1].headers["x-xiawen-visitor"]]
+
+
+def test_lines_learned_before_any_typing_belong_to_one_person(site):
+    site.page.evaluate("Promise.all([Xiawen.learn('ask Quillonby\\nask Brindlow'), Xiawen.learn('ask Vexmoor')])")
+    for name in ("Quillonby", "Brindlow", "Vexmoor"):
+        site.type_until_offered("#line", f"ask {name[:5]}", name)
 
 
 def test_password_and_payment_fields_are_never_read(site):

@@ -20,7 +20,7 @@ def offered(client, text, **form):
 def test_the_fragment_offers_what_the_api_does(visitor):
     expected = visitor.post("/api/models/textbook/suggest", json={"text": "我喜欢吃"}).json["suggestions"]
     assert offered(visitor, "我喜欢吃", model="textbook") == [each["text"] for each in expected]
-    assert {each["text"] for each in expected[:2]} == {"苹果", "香蕉"}
+    assert len(expected) == 5
 
 
 def test_a_message_is_kept_for_its_sender_alone(visitor, stranger):

@@ -71,9 +71,9 @@ def test_ones_sentences_are_paged_newest_first(owner):
 
 
 def test_the_page_says_whom_teaching_affects_and_offers_no_form_where_it_is_closed(visitor):
-    assert "everyone’s suggestions in class" in visitor.get("/teach?model=class").text
+    assert "everyone’s suggestions in “class”" in visitor.get("/teach?model=class").text
     closed = visitor.get("/teach?model=textbook").text
-    assert "Only the owner may teach textbook" in closed
+    assert "Only the owner may teach “textbook”" in closed
     assert "<textarea" not in closed
 
 

@@ -1,4 +1,4 @@
-// Suggestions for one text field: when to ask, what the keys do, and how a suggestion is taken.
+// Suggestions for one field: when to ask, and what the keys do.
 import { aroundCaret, composesEnglish, Ghost, isImeKey, rewrite } from "./field.js";
 import { afterPick, afterTyping, firstWord, fit } from "./spacing.js";
 
@@ -6,12 +6,13 @@ const GHOST_PROBABILITY = 0.2;
 const CONTEXT_CHARS = 300;
 
 export class Completer {
-  #asked = null; // The text before the caret at the newest request; null while none is wanted.
+  #asked = null; // The text before the caret at the newest request.
   #shown = null; // The text that the options in the list were made for.
   #sent = 0;
   #answered = 0;
   #space = null; // The text before the caret, while it ends in a space that we added.
-  #undone; // The text around the caret before the last pick.
+  #lit = -1;
+  #edited = false;
   #composing = false;
   #dismissed = false;
   #editing = false;
@@ -36,7 +37,7 @@ export class Completer {
     on(document, "selectionchange", () => this.#update());
     on(window, "scroll", () => this.#draw());
     on(window, "resize", () => this.#draw());
-    on(list, "mousedown", (event) => event.preventDefault()); // The field keeps the focus, and a phone its keyboard.
+    on(list, "mousedown", (event) => event.preventDefault()); // The field keeps the focus.
     on(list, "click", ({ target, detail }) => {
       if (detail < 2) this.#take(this.#fit(target.closest("[role=option]"))); // A double click takes one.
     });
@@ -48,15 +49,13 @@ export class Completer {
   }
 
   get highlighted() {
-    return this.options.find((option) => option.ariaSelected === "true");
+    return this.options[this.#lit];
   }
 
-  /** The text that was sent for the options on show. */
   get context() {
     return lastLine(this.#shown ?? "");
   }
 
-  /** Asks again, after a script changed the text, or the model learned something. */
   refresh() {
     this.#asked = null;
     this.#dismissed = false;
@@ -72,9 +71,8 @@ export class Completer {
   #typed(event) {
     if (this.#editing) return;
     const { field } = this;
-    if (event.inputType === "historyUndo" && field.value === this.#undone?.before + this.#undone?.after) {
-      field.setSelectionRange(this.#undone.before.length, this.#undone.before.length);
-    }
+    // Undo selects the text that a pick replaced.
+    if (event.inputType === "historyUndo" && this.#edited) field.selectionStart = field.selectionEnd;
     const { before, after } = aroundCaret(field);
     this.#composing = event.isComposing && !composesEnglish(event.data ?? "", before);
     this.#dismissed = false;
@@ -100,7 +98,7 @@ export class Completer {
       if (outdated()) return;
       this.#answered = ticket;
       this.#shown = succeeded ? before : null;
-      this.#highlight();
+      this.#highlight(succeeded ? this.#lit : -1); // Or an Enter meant for the list would send.
     };
     this.ask(lastLine(before), { outdated, done });
     this.#highlight();
@@ -128,7 +126,7 @@ export class Completer {
       const step = key === "ArrowDown" ? 1 : -1;
       // Up in an empty box is often the page's own shortcut.
       if (!highlighted && (this.ghost.hasLine(step) || (step < 0 && !this.field.value))) return false;
-      this.#highlight(highlighted ? options[options.indexOf(highlighted) + step] : options.at(Math.min(step, 0)));
+      this.#highlight(highlighted ? this.#lit + step : step < 0 ? options.length - 1 : 0);
       this.highlighted?.scrollIntoView({ block: "nearest", inline: "nearest" });
       return true;
     }
@@ -144,20 +142,21 @@ export class Completer {
   #take(suggestion) {
     if (!suggestion) return false;
     this.field.focus();
-    const text = (this.#undone = aroundCaret(this.field));
+    const text = aroundCaret(this.field);
     this.#write(afterPick({ ...text, spaced: text.before === this.#space }, suggestion));
     this.#update();
     return true;
   }
 
   #write(text) {
-    this.#editing = true;
+    this.#editing = this.#edited = true;
     rewrite(this.field, text);
     this.#editing = false;
     this.#space = text.spaced ? text.before : null;
   }
 
-  #highlight(chosen) {
+  #highlight(index = -1) {
+    const chosen = this.list.children[(this.#lit = index)];
     for (const option of this.list.children) option.ariaSelected = option === chosen;
     if (chosen) this.field.setAttribute("aria-activedescendant", chosen.id);
     else this.field.removeAttribute("aria-activedescendant");
@@ -167,7 +166,6 @@ export class Completer {
   #draw() {
     const { field, list } = this;
     list.hidden = this.#shown === null || !list.children.length;
-    // Until the next reply lands, the options that still fit what is typed can be taken.
     for (const option of this.options) option.ariaDisabled = this.#fit(option) ? null : true;
     const text = aroundCaret(field);
     const best = this.highlighted ?? this.options[0];

@@ -1,4 +1,5 @@
 // Reading, changing and drawing over an <input> or <textarea>.
+const ANDROID = /Android/.test(navigator.userAgent);
 
 export function aroundCaret({ value, selectionStart, selectionEnd }) {
   return { before: value.slice(0, selectionStart), after: value.slice(selectionEnd) };
@@ -13,6 +14,8 @@ export function rewrite(field, { before, after }) {
   while (start < before.length && old[start] === next[start]) start++;
   while (kept < after.length && kept < old.length - start && old.at(-1 - kept) === next.at(-1 - kept)) kept++;
   if (/[\ud800-\udbff]/.test(old[start - 1])) start--; // Never half of a surrogate pair.
+  // Only replacing the whole word ends its composition.
+  while (ANDROID && start && /[\p{sc=Latin}'’]/u.test(old[start - 1])) start--;
   const text = next.slice(start, next.length - kept);
   select(field, start, old.length - kept);
   // Deprecated, yet still the only edit that enters the browser's undo history.
@@ -33,7 +36,7 @@ export const isImeKey = (event) => event.isComposing || event.keyCode === 229;
 export function composesEnglish(composition, before) {
   const word = /^\p{sc=Latin}*(['’]([stdm]|re?|ve?|ll?)?)?$/u.test(composition);
   const followsChinese = /[\p{sc=Han}，。！？][a-z']*$/u.test(before.slice(-40));
-  return /Android/.test(navigator.userAgent) && word && !followsChinese;
+  return ANDROID && word && !followsChinese;
 }
 
 const COPIED = `fontFamily fontSize fontStyle fontWeight fontStretch fontVariant fontFeatureSettings letterSpacing

@@ -1,9 +1,10 @@
-// The strip of suggestions at the caret. Its options stay outside the shadow root, where a field's ARIA attributes can
-// name them; a shadow root's !important rules outrank every rule of the page.
+// The strip of suggestions. Its options are slotted, so that the field's ARIA attributes can name them.
+// A shadow root's !important rules outrank every rule of the page.
 const STYLES = `
 :host{all:initial;position:fixed;left:0;top:0;z-index:2147483647;--bg:#fffdf9;--ink:#22241f;--lit:#e0eee7;--bar:#1c6558}
 :host([data-dark]){--bg:#1e2220;--ink:#ebe9e1;--lit:#1f3932;--bar:#7fcbb5}
 :host([hidden]){visibility:hidden}
+:host::backdrop{display:none}
 slot{position:absolute;display:flex;flex-wrap:wrap;gap:2px;box-sizing:border-box;width:max-content;
 max-width:min(560px,100vw - 16px);padding:4px;border:1px solid #8885;border-radius:11px;background:var(--bg);
 box-shadow:0 8px 24px -6px #0004}
@@ -22,12 +23,12 @@ export function popup() {
   sheet.replaceSync(STYLES.replace(/[;}]/g, "!important$&"));
   shadow.adoptedStyleSheets = [sheet];
   const strip = shadow.appendChild(document.createElement("slot"));
-  // To the page, a pick must not look like a click outside its menu or dialog.
+  // A pick must not look like a click outside the page's menu.
   for (const type of ["pointerdown", "mousedown", "click"]) list.addEventListener(type, (event) => event.stopPropagation());
 
   return {
     list,
-    shadow,
+    ghostParent: shadow,
     /** Beside a modal dialog it would be inert; as a popover nothing clips it. */
     open(field) {
       (field.closest("dialog") ?? document.body).append(list);
@@ -43,10 +44,9 @@ export function popup() {
         return option;
       }));
     },
-    place({ field, ghost }) {
-      if (list.hidden) return;
+    drawn({ field, ghost }) {
       const [caret, box, origin] = [ghost.after.getClientRects()[0], field.getBoundingClientRect(), list.getBoundingClientRect()];
-      if (!caret) return;
+      if (list.hidden || !caret) return;
       const edge = field.tagName === "INPUT" ? box : caret;
       const below = Math.min(edge.bottom, box.bottom) + 6;
       const fits = below + strip.offsetHeight < visualViewport.offsetTop + visualViewport.height;
