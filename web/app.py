@@ -3,9 +3,12 @@
 import importlib
 import pkgutil
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
+from string import punctuation
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
+from urllib.parse import quote
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from core.suggest import warm_up
@@ -55,8 +58,20 @@ def _register_blueprints(app: Flask, package: ModuleType) -> None:
             app.register_blueprint(blueprint)
 
 
+class _Response(Response):
+    def get_app_iter(self, environ: WSGIEnvironment) -> Iterable[bytes]:
+        """A body that is ready goes as a list, which granian sends in one step instead of opening a stream."""
+        body: Any = super().get_app_iter(environ)
+        if self.direct_passthrough or not self.is_sequence:
+            return cast(Iterable[bytes], body)
+        with closing(body):
+            return list(body)
+
+
 class Xiawen(Flask):
     """Flask, with the access check in front of every view and our headers on every reply."""
+
+    response_class = _Response
 
     def __init__(self, services: Services) -> None:
         super().__init__("web", root_path=str(_ROOT))
@@ -68,6 +83,9 @@ class Xiawen(Flask):
         requires(Right.PUBLIC)(self.view_functions["static"])
 
     def request_context(self, environ: WSGIEnvironment) -> RequestContext:
+        # Some clients leave a query unescaped, and Werkzeug would fail on one that is not UTF-8.
+        if not (query := environ.get("QUERY_STRING", "")).isascii():
+            environ["QUERY_STRING"] = quote(query, safe=punctuation, encoding="latin-1", errors="replace")
         context = super().request_context(environ)
         environ["xiawen.visit"] = Visit(context.request, self.services)
         return context

@@ -43,6 +43,7 @@ class Done(Struct):
 @dataclass(frozen=True)
 class Operation:
     name: str
+    tag: str
     method: str
     summary: str
     description: str
@@ -51,6 +52,7 @@ class Operation:
     reply: type[Struct]
     status: int
     example: dict[str, Any] | None
+    writes: bool
 
 
 def operation(
@@ -63,6 +65,7 @@ def operation(
     example: dict[str, Any] | None = None,
     max_body: int = MAX_BODY_BYTES,
     widget: bool = False,
+    read_only: bool = False,
 ) -> Callable[[Call], Call]:
     """Routes a function that returns a Struct. Its docstring describes it, and `example` is a body or a query.
 
@@ -99,7 +102,17 @@ def operation(
             return Response(reply, status, content_type="application/json")
 
         view.operation = Operation(  # type: ignore[attr-defined]
-            function.__name__, method, summary, description, body, query, hints["return"], status, example
+            name=function.__name__,
+            tag=function.__module__.rpartition(".")[2],
+            method=method,
+            summary=summary,
+            description=description,
+            body=body,
+            query=query,
+            reply=hints["return"],
+            status=status,
+            example=example,
+            writes=method != "GET" and not read_only,
         )
         blueprint.add_url_rule(path, view_func=view, methods=[method])
         return function

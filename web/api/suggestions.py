@@ -46,7 +46,7 @@ class Bigrams(Struct):
     next: Annotated[list[Follower], Meta(description="Most frequent first.")]
 
 
-@operation(blueprint, "POST", "/suggest", Right.TYPE, widget=True, example={"text": "我喜欢吃"})
+@operation(blueprint, "POST", "/suggest", Right.TYPE, widget=True, read_only=True, example={"text": "我喜欢吃"})
 def suggest_next(body: SuggestRequest) -> Suggestions:
     """Suggest what comes next
 

@@ -1,4 +1,5 @@
 import errno
+import gc
 import logging
 import multiprocessing
 import os
@@ -28,6 +29,8 @@ _THREADS = 64
 _CONNECTIONS = 4096
 _MAX_DEFAULT_WORKERS = 4
 _STOP_SECONDS = 3
+# While another thread computes, a typist's waits this long after each Redis call. Python's default is 5 ms.
+_SWITCH_SECONDS = 0.0005
 
 
 @click.command()
@@ -40,7 +43,7 @@ def command(host: str, port: int, workers: int | None) -> None:
     from granian.constants import HTTPModes, Interfaces
     from granian.log import LogLevels
 
-    address, port = _free_address(host, port)
+    address, port = _claim_address(host, port)
     # Opened here, so that a fault is told once and in words. It also keeps the embedded server up between workers.
     store = open_store()
     install_starter(store)
@@ -67,13 +70,19 @@ def command(host: str, port: int, workers: int | None) -> None:
     server.serve(target_loader=_load_app, wrap_loader=False)
 
 
-def _free_address(host: str, port: int) -> tuple[str, int]:
+def _claim_address(host: str, port: int) -> tuple[str, int]:
     """Granian would share a busy port with another of its kind, and the two would take turns to answer."""
     try:
         found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
         family, *_, address = min(found, key=lambda entry: entry[0])  # IPv4 first.
         with socket.create_server(address, family=family) as trial:
-            return trial.getsockname()[0], trial.getsockname()[1]
+            address = trial.getsockname()
+        if sys.platform == "linux":
+            # There the workers bind only once they have loaded. Until then this turns a second server away.
+            holder = click.get_current_context().with_resource(socket.socket(family))
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+            holder.bind(address)
+        return str(address[0]), int(address[1])
     except (OSError, UnicodeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise Invalid(
@@ -116,7 +125,10 @@ def _load_app() -> "Flask":
 
     from web.app import create_app
 
-    return create_app()
+    app = create_app()
+    gc.freeze()  # The word lists stay for good, and a collection that walked them would hold up a typist.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    return app
 
 
 def _end_with_parent() -> None:

@@ -1,0 +1,41 @@
+import re
+
+
+def test_the_document_has_every_api_route(app, stranger):
+    document = stranger.get("/api/openapi.json").json
+    described = {(path, method.upper()) for path, methods in document["paths"].items() for method in methods}
+    routed = {
+        (route.rule.replace("<", "{").replace(">", "}"), method)
+        for route in app.url_map.iter_rules()
+        for method in route.methods - {"HEAD", "OPTIONS"}
+        if route.rule.startswith("/api/") or route.rule == "/healthz"
+    }
+    assert routed - described == {("/api/openapi.json", "GET")}
+
+
+def test_the_documents_limits_are_those_that_are_enforced(stranger):
+    schemas = stranger.get("/api/openapi.json").json["components"]["schemas"]
+    most = schemas["SuggestRequest"]["properties"]["limit"]["maximum"]
+    replies = [stranger.post("/api/models/default/suggest", json={"text": "", "limit": n}) for n in (most, most + 1)]
+    assert [reply.status_code for reply in replies] == [200, 400]
+
+
+def test_every_example_works(owner):
+    for path, methods in owner.get("/api/openapi.json").json["paths"].items():
+        for method, call in methods.items():
+            body = call.get("requestBody", {}).get("content", {}).get("application/json", {}).get("example")
+            query = {
+                each["name"]: each["example"]
+                for each in call["parameters"]
+                if each["in"] == "query" and "example" in each
+            }
+            if body is not None or query:
+                url = path.format(model="new" if method == "put" else "default")
+                assert owner.open(url, method=method, json=body, query_string=query).status_code < 300, path
+
+
+def test_the_page_shows_each_call_and_loads_nothing_from_elsewhere(stranger):
+    page = stranger.get("/api").text
+    assert all(path in page for path in stranger.get("/api/openapi.json").json["paths"])
+    assert "suggestions[].replaces" in page
+    assert not re.search(r'(src|href)="(https?:)?//', page)
