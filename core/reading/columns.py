@@ -11,6 +11,8 @@ from core.reading.table import Table, column_letter, column_of
 
 _SPREADSHEET_ERRORS = frozenset(("#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"))
 _NAMES_IN_MESSAGE = 30
+_VALUES_SHOWN = 8
+_VALUE_CHARS = 40
 
 
 class ColumnNeeded(Invalid):
@@ -93,17 +95,22 @@ def column_texts(
             yield number, text
 
 
+def common_values(tables: Sequence[Table]) -> dict[str, list[str]]:
+    """Each column's commonest values in the first rows."""
+    found: dict[str, Counter[str]] = {fold(name): Counter() for name in all_columns(tables)}
+    for table in tables:
+        for at, name in enumerate(table.columns):
+            found[fold(name)].update(value[:_VALUE_CHARS] for value in column_of(table.sample, at))
+    return {
+        name: [value for value, _ in found[fold(name)].most_common(_VALUES_SHOWN) if value.isprintable()]
+        for name in all_columns(tables)
+    }
+
+
 def sample_values(tables: Sequence[Table], filters: dict[str, set[str]]) -> str:
     """Filters that the first rows would pass, to show beside one that no row passes."""
-    found = Counter(
-        f"{name}={value[:40]}"
-        for table in tables
-        for name in filters
-        if (at := _position(name, table)) is not None
-        for value in column_of(table.sample, at)
-        if value.isprintable()
-    )
-    return ", ".join(example for example, _ in found.most_common(8))
+    values = common_values(tables)
+    return ", ".join(f"{name}={value}" for name in filters for value in values.get(name, ()))
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -14,7 +14,8 @@ _BLOCK_CHARS = 2**16
 def detect_encoding(source: Source) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(source.path.read_bytes(), cp_isolation=list(_DETECTED), preemptive_behaviour=False).best()
+    with source.open() as file:
+        match = from_bytes(file.read(), cp_isolation=list(_DETECTED), preemptive_behaviour=False).best()
     if match is None:
         raise Invalid(
             "{file} is binary, or is not in UTF-8, UTF-16, GBK, Big5 or cp1252: save it as UTF-8 text, "
@@ -29,7 +30,7 @@ def read_lines(source: Source, encoding: str) -> Generator[str, None, None]:
     _check_known(encoding)
     lines_read = 0
     # Bad bytes become surrogates in place, so that the refusal can name their line.
-    with source.path.open(encoding=encoding, errors="surrogateescape") as file:
+    with io.TextIOWrapper(source.open(), encoding=encoding, errors="surrogateescape") as file:
         while True:
             block = ""
             try:

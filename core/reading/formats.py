@@ -37,14 +37,13 @@ _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 def is_workbook(source: Source) -> bool:
     """Whether the file is a workbook rather than text. One that can be neither is refused."""
-    size = source.path.stat().st_size
-    if size > MAX_FILE_BYTES:
+    if source.size > MAX_FILE_BYTES:
         raise TooLarge(
             "{file} is larger than {limit} MB: split it into smaller files.",
             file=source.name,
             limit=MAX_FILE_BYTES // MEGABYTE,
         )
-    with source.path.open("rb") as file:
+    with source.open() as file:
         start = file.read(8)
     if not start:
         raise Invalid("{file} is empty: choose a file with text in it.", file=source.name)

@@ -1,11 +1,11 @@
-"""One pass over a file, made once to check it and again to teach it."""
+"""One pass over a file, which checks it and yields its sentences."""
 
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, islice
 from unicodedata import normalize
 
@@ -23,20 +23,27 @@ from core.text.sentence import clean_sentence
 
 PREVIEW_SENTENCES = 10
 _FIRST_CHARS = 2**16
-_DIGEST_BATCH = 2000
+_BLOCK_SENTENCES = 500
 _BROKEN = re.compile("[\0\ud800-\udfff]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
 _CONTROL = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
 
 
 @dataclass(frozen=True)
-class Survey:
-    """What a file would teach."""
+class Layout:
+    """What a file is made of, which is all that its user needs to choose a column or a filter."""
 
     format: Format
     encoding: str | None
     """None for a workbook."""
-    columns: tuple[str, ...]
+    columns: dict[str, list[str]]
+    """Each with its commonest values in the first rows."""
+
+
+@dataclass(frozen=True)
+class Survey(Layout):
+    """What a file would teach."""
+
     column: str | None
     """None for plain text."""
     sheets: tuple[str, ...]
@@ -46,45 +53,44 @@ class Survey:
     preview: tuple[str, ...]
     digest: str
     """Of the sentences in order, and so the same for the same text in any format."""
-    options: Options
-    """The options given, with the encoding settled: `sentences` then need not load the file to detect it."""
 
 
-def survey(source: Source, options: Options) -> Survey:
-    """Reads the whole file, and either describes it or raises `Invalid`."""
+def survey(source: Source, options: Options, keep: Callable[[list[str]], object] = lambda block: None) -> Survey:
+    """Reads the whole file, handing its sentences to `keep` in blocks, and either describes it or raises `Invalid`."""
     digest = hashlib.sha256()
     count = 0
     preview: list[str] = []
     with _opened(source, options) as reading:
+        reading.choose(options)
         stream = reading.sentences()
-        while batch := list(islice(stream, _DIGEST_BATCH)):
-            digest.update(("\n".join(batch) + "\n").encode())
-            preview = preview or batch[:PREVIEW_SENTENCES]
-            count += len(batch)
+        while block := list(islice(stream, _BLOCK_SENTENCES)):
+            digest.update(("\n".join(block) + "\n").encode())
+            preview = preview or block[:PREVIEW_SENTENCES]
+            count += len(block)
+            keep(block)
     if not count:
         raise reading.why_empty()
     return Survey(
         format=reading.format,
         encoding=reading.encoding,
-        columns=tuple(columns.all_columns(reading.tables)),
+        columns=columns.common_values(reading.tables),
         column=reading.column,
         sheets=tuple(table.sheet for table in reading.tables if table.sheet and reading.reads(table)),
         count=count,
         skipped=dict(+reading.skipped),
         preview=tuple(preview),
         digest=digest.hexdigest(),
-        options=replace(options, encoding=reading.encoding),
     )
 
 
-def sentences(source: Source, options: Options, start: int = 0) -> Generator[str, None, None]:
-    """The sentences that `survey` counted, in order, leaving out the first `start`."""
+def layout(source: Source, options: Options) -> Layout:
+    """Reads only the start, so it may succeed where `survey` does not."""
     with _opened(source, options) as reading:
-        yield from islice(reading.sentences(), start, None)
+        return Layout(reading.format, reading.encoding, columns.common_values(reading.tables))
 
 
 class _Reading:
-    """An open file, with its format, encoding and column settled."""
+    """An open file, with its format and encoding settled."""
 
     def __init__(self, source: Source, options: Options, resources: ExitStack) -> None:
         self.source = source
@@ -110,8 +116,11 @@ class _Reading:
                 self.tables = [read_json_lines(source, options, self.lines)]
         if not any(table.sample and table.columns for table in self.tables):
             raise self.why_empty()
-        self.column = columns.choose_column(source, options, self.tables)
-        self.filters = columns.filters_of(source, options, self.tables)
+
+    def choose(self, options: Options) -> None:
+        if self.tables:
+            self.column = columns.choose_column(self.source, options, self.tables)
+            self.filters = columns.filters_of(self.source, options, self.tables)
 
     def reads(self, table: Table) -> bool:
         return self.column is not None and columns.has_columns(table, [self.column, *self.filters])

@@ -1,8 +1,10 @@
 """What is to be read, how, and within which limits."""
 
+import os
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path, PurePath
+from typing import IO, BinaryIO
 
 from core.errors import Invalid
 
@@ -19,7 +21,22 @@ class Source:
     """A file that can be read more than once. `name` is what its user calls it, and only its extension is a hint."""
 
     name: str
-    path: Path
+    content: Path | IO[bytes]
+    """An open file may have no name on disk, so that a crash leaves nothing behind."""
+
+    def open(self) -> BinaryIO:
+        """From the start. One reading must end before the next begins."""
+        if isinstance(self.content, Path):
+            return self.content.open("rb")
+        self.content.flush()
+        file = os.fdopen(os.dup(self.content.fileno()), "rb")
+        file.seek(0)
+        return file
+
+    @property
+    def size(self) -> int:
+        with self.open() as file:
+            return file.seek(0, os.SEEK_END)
 
     @property
     def extension(self) -> str:

@@ -26,12 +26,13 @@ def read_workbook(source: Source, options: Options, resources: ExitStack) -> lis
     """A table for each visible sheet that has anything on it."""
     from openpyxl import load_workbook
 
+    size = source.size
     # Given a path, openpyxl would judge the file by its extension.
-    file = resources.enter_context(source.path.open("rb"))
+    file = resources.enter_context(source.open())
     with _refusing_damage(source):
         with zipfile.ZipFile(file) as archive:
             check_holds_workbook(source, archive.namelist())
-            _check_unpacked_size(source, archive.infolist())
+            _check_unpacked_size(source, size, archive.infolist())
         workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False)
         resources.callback(workbook.close)
         sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
@@ -41,10 +42,10 @@ def read_workbook(source: Source, options: Options, resources: ExitStack) -> lis
     return [table for table in tables if table.columns]
 
 
-def _check_unpacked_size(source: Source, parts: list[zipfile.ZipInfo]) -> None:
+def _check_unpacked_size(source: Source, size: int, parts: list[zipfile.ZipInfo]) -> None:
     """The declared sizes can be trusted: zipfile stops reading at them."""
     unpacked = sum(part.file_size for part in parts)
-    limit = min(MAX_UNPACKED_BYTES, max(_ALWAYS_UNPACKED_BYTES, source.path.stat().st_size * _MAX_PACKING_RATIO))
+    limit = min(MAX_UNPACKED_BYTES, max(_ALWAYS_UNPACKED_BYTES, size * _MAX_PACKING_RATIO))
     if unpacked > limit:
         raise TooLarge(
             "{file} unpacks to {size} MB, and the limit for it is {limit} MB: save its text as CSV.",

@@ -1,14 +1,17 @@
 """The two models that exist from the first start. Their text is model-written."""
 
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from core.errors import Conflict, NotFound
 from core.store import Store
+from core.store.imports import Import, Imports, Part
 from core.store.sentences import make_record
 from core.store.writes import Ledger, LedgerClosed
 
 STARTER_BATCH = "starter"
+STARTER_MODELS = ("default", "textbook")
 TEXTBOOK = ["我喜欢吃苹果", "我喜欢吃香蕉", "她喜欢吃葡萄", "他不喜欢吃香蕉", "他喜欢吃苹果", "她喜欢吃草莓"]
 
 
@@ -31,6 +34,9 @@ def _install(store: Store, name: str, lines: list[str], teachable: bool) -> None
         store.models.create(name, public=True, teachable=teachable)
     with suppress(NotFound, LedgerClosed):  # the owner has removed it already
         model = store.models.get(name)
+        record = Import(STARTER_BATCH, (Part("Starter text", STARTER_BATCH, len(lines)),), time.time())
+        with suppress(LedgerClosed):  # another process has listed it
+            Imports(store).put(model, record, token=STARTER_BATCH)  # All share the token, so all may teach it.
         ledger = Ledger(store.keys.model(model.id).ledger(STARTER_BATCH), STARTER_BATCH)
         done = int(store.client.hget(ledger.key, "done") or 0)
         records = (make_record(model, line, batch=STARTER_BATCH) for line in lines[done:])

@@ -35,6 +35,18 @@ class ModelKeys:
         """A hash of how far one request or import has been applied."""
         return f"{self.base}ledger:{name}"
 
+    def lease(self, name: str) -> str:
+        """Exists while a process works on that ledger."""
+        return f"{self.base}lease:{name}"
+
+    def queue(self, name: str) -> str:
+        """A hash of an unfinished import's sentences, in compressed blocks by their offset."""
+        return f"{self.base}queue:{name}"
+
+    def imports(self) -> str:
+        """A hash of what each import was to teach."""
+        return f"{self.base}imports"
+
 
 def run_bucket(first_unit: str, second_unit: str) -> str:
     """Runs that begin alike share a bucket. A key for each beginning would cost more than its runs."""

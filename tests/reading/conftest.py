@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pytest
 
-from core.reading import Options, Source, sentences, survey
+from core.reading import Options, Source, survey
 
 
 @pytest.fixture
@@ -21,9 +21,8 @@ def saved(tmp_path):
 @pytest.fixture
 def read(saved):
     def read(name, content, **options):
-        source = saved(name, content)
-        found = survey(source, Options(**options))
-        streamed = list(sentences(source, found.options))
+        streamed = []
+        found = survey(saved(name, content), Options(**options), streamed.extend)
         assert len(streamed) == found.count
         return streamed
 

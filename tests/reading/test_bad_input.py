@@ -77,7 +77,7 @@ def test_a_refusal_names_the_file_and_the_cause(read, name, content, cause):
 
 def test_an_oversized_file_is_refused_unread(saved):
     source = saved("a.txt", "hello")
-    os.truncate(source.path, MAX_FILE_BYTES + 1)
+    os.truncate(source.content, MAX_FILE_BYTES + 1)
     with pytest.raises(TooLarge, match="larger than 128 MB"):
         survey(source, Options())
 

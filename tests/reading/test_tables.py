@@ -97,7 +97,7 @@ def test_a_filter_that_cannot_work_says_why(read):
 def test_the_survey_describes_a_table(saved):
     found = survey(saved("a.csv", f"Chats\n\n{CHAT}4,agent,\n"), Options(where=(("role", "agent"),)))
     assert (found.format, found.encoding, found.column) == (Format.CSV, "UTF-8", "Text")
-    assert found.columns == ("id", "Role", "Text")
+    assert tuple(found.columns) == ("id", "Role", "Text")
     assert found.skipped == {Skip.TITLE: 1, Skip.FILTERED: 2, Skip.EMPTY: 1}
 
 

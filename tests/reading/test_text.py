@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from core.reading import Format, Options, Skip, sentences, survey
+from core.reading import Format, Options, Skip, survey
 
 FILES = Path(__file__).parent / "files"
 SAMPLES = json.loads((FILES / "expected.json").read_text(encoding="utf-8"))
@@ -72,9 +72,9 @@ def test_the_digest_follows_the_sentences_and_not_the_file(saved):
     assert len({digest("a.txt", text) for text in ("one\ntwo", "two\none", "onetwo", "one\ntwo\ntwo")}) == 4
 
 
-def test_a_stream_resumes_at_any_sentence(saved):
+def test_a_long_file_is_handed_over_whole_and_in_order(read):
     lines = [f"This is line number {number}." for number in range(9000)]
-    assert list(sentences(saved("a.txt", "\r\n\r\n".join(lines)), Options(), start=4321)) == lines[4321:]
+    assert read("a.txt", "\r\n\r\n".join(lines)) == lines
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,107 @@
+"""Teaching, resuming, cancelling and undoing an import.
+
+The long ones are generators of progress. Their first step takes the job, so a refusal comes before any work.
+"""
+
+import time
+from collections.abc import Generator
+from contextlib import suppress
+
+from core.errors import Conflict
+from core.importing.batch import Batch
+from core.importing.planning import Plan
+from core.rebuilding import recut_if_stale
+from core.store import Model, Store
+from core.store.imports import Import, Imports, State
+from core.store.jobs import LEASE_SECONDS, Job, Progress, taken_over
+from core.store.sentences import make_record
+from core.store.writes import LedgerClosed
+
+
+def teach(store: Store, model: Model, batch: Batch, planned: Plan) -> Generator[Progress, None, None]:
+    record, imports = planned.record, Imports(store)
+    if record is None:
+        return
+    if planned.resumes:
+        record = _when_idle(imports, model, record)
+    job = imports.reopen(model, record) if planned.resumes else imports.put(model, record)
+    with job.running():
+        imports.enqueue(model, record, job, batch.blocks(planned.files))
+        yield from _teach_queue(store, model, record, job)
+
+
+def resume(store: Store, model: Model, id: str) -> Generator[Progress, None, None]:
+    imports = Imports(store)
+    record = _when_idle(imports, model, imports.get(model, id))
+    imports.check_queued(model, record)
+    job = imports.reopen(model, record)
+    with job.running():
+        yield from _teach_queue(store, model, record, job)
+
+
+def cancel(store: Store, model: Model, id: str) -> Import:
+    """What it has taught stays, until it is undone."""
+    imports = Imports(store)
+    record = imports.get(model, id)
+    _check_unfinished(record)
+    imports.close(model, record)
+    return imports.get(model, id)
+
+
+def undo(store: Store, model: Model, id: str) -> Generator[Progress, None, None]:
+    """Stops the import if it runs, and forgets its sentences. Run again, it goes on from where it was cut short."""
+    imports = Imports(store)
+    record = imports.get(model, id)
+    with store.erasing():
+        job = imports.close(model, record, to_undo=True)
+    with job.running():
+        standing = imports.standing(model, record)
+        removed = standing.removed or 0
+        yield Progress(removed, standing.done)
+        stored = store.sentences.records(model, standing.first_id, standing.last_id)
+        reported = time.monotonic()
+        for count in store.sentences.remove(model, (each for each in stored if each[1].batch == id)):
+            removed += count
+            if time.monotonic() - reported > 0.25:  # each report is a write to disk
+                job.write(("HSET", job.key, "removed", removed))
+                reported = time.monotonic()
+            yield Progress(removed, standing.done)
+        imports.drop(model, record, job)
+
+
+def _teach_queue(store: Store, model: Model, record: Import, job: Job) -> Generator[Progress, None, None]:
+    imports = Imports(store)
+    done = imports.standing(model, record).done
+    yield Progress(done, record.total)
+    for lines in imports.queued(model, record, done):
+        records = (make_record(model, line, batch=record.id) for line in lines)
+        taught: list[range] = []
+        try:
+            for ids in store.sentences.append(model, records, job.ledger, done):
+                taught.append(ids)
+                done += len(ids)
+                yield Progress(done, record.total)
+        except Conflict:
+            raise taken_over() from None
+        model = recut_if_stale(store, model, taught[0][0], taught[-1][-1])
+    with suppress(LedgerClosed):  # It was cancelled or undone in its last moment.
+        imports.finish(model, record, job)
+
+
+def _when_idle(imports: Imports, model: Model, record: Import) -> Import:
+    """Waits out the lease of a process that has just died."""
+    deadline = time.monotonic() + LEASE_SECONDS + 0.2
+    while record.state is State.RUNNING:
+        if time.monotonic() > deadline:
+            raise Conflict("{name} is being taught now. Wait for it, or cancel it.", name=record.name)
+        time.sleep(0.1)
+        record = imports.get(model, record.id)
+    _check_unfinished(record)
+    return record
+
+
+def _check_unfinished(record: Import) -> None:
+    if record.state is State.DONE:
+        raise Conflict("{name} has been taught in full. Undo it to take it back.", name=record.name)
+    if not record.is_resumable:
+        raise Conflict("{name} is partly undone. Finish undoing it, then import it again.", name=record.name)

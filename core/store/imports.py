@@ -1,0 +1,185 @@
+"""What each import was to teach, how far it has come, and the sentences that it has yet to teach."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from itertools import pairwise
+from typing import cast
+
+import msgspec
+from msgspec import Struct
+
+from core.errors import Conflict, NotFound
+from core.store.database import Database
+from core.store.jobs import Command, Job, Standing, read_jobs, taken_over
+from core.store.models import Model
+
+_FENCE_SECONDS = 24 * 3600
+
+Block = tuple[int, bytes]
+"""The offset of some sentences in their import, and the sentences, packed."""
+
+
+class State(StrEnum):
+    RUNNING = "running"
+    DONE = "done"
+    CANCELLED = "cancelled"
+    INTERRUPTED = "interrupted"
+    UNDOING = "undoing"
+    PARTLY_UNDONE = "partly undone"
+
+
+class Part(Struct, frozen=True):
+    """One file of an import."""
+
+    name: str
+    digest: str
+    count: int
+    skipped: dict[str, int] = {}  # rows, by the reason
+
+
+class Import(Struct, frozen=True, omit_defaults=True):
+    id: str  # also the batch of its sentences
+    parts: tuple[Part, ...]
+    created: float
+    done: int = 0
+    removed: int | None = None  # None until an undo begins
+    cancelled: bool = False
+    alive: bool = False
+    problem: tuple[str, dict[str, str]] | None = None  # the template and values of what interrupted it
+    token: str = ""
+
+    @property
+    def total(self) -> int:
+        return sum(part.count for part in self.parts)
+
+    @property
+    def name(self) -> str:
+        return ", ".join(part.name for part in self.parts)
+
+    @property
+    def state(self) -> State:
+        if self.removed is not None:
+            return State.UNDOING if self.alive else State.PARTLY_UNDONE
+        if self.done >= self.total:
+            return State.DONE
+        if self.cancelled:
+            return State.CANCELLED
+        return State.RUNNING if self.alive else State.INTERRUPTED
+
+    @property
+    def is_resumable(self) -> bool:
+        return self.removed is None and self.done < self.total
+
+
+def pack(sentences: list[str]) -> bytes:
+    return zlib.compress("\n".join(sentences).encode(), level=1)
+
+
+class Imports:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._client = database.client
+
+    def all(self, model: Model) -> list[Import]:
+        """Newest first."""
+        records = self._with_progress(model, self._client.hvals(self._database.keys.model(model.id).imports()))
+        return sorted(records, key=lambda record: (-record.created, record.id))
+
+    def get(self, model: Model, id: str) -> Import:
+        stored = self._client.hget(self._database.keys.model(model.id).imports(), id) if id.isascii() else None
+        if stored is None:
+            raise NotFound("{model} has no such import. It may have been undone already.", model=model.name)
+        return self._with_progress(model, [stored])[0]
+
+    def put(self, model: Model, record: Import, token: str = "") -> Job:
+        """Lists an import that is new, or one from `all` whose sentences are restored apart, each with its batch."""
+        job = Job(self._database, model, record.id)
+        plan = msgspec.json.encode(Import(record.id, record.parts, record.created))
+        commands: list[Command] = [
+            ("DEL", job.key),
+            ("HSET", job.key, "done", record.done),
+            ("HSET", self._database.keys.model(model.id).imports(), record.id, plan),
+        ]
+        if record.cancelled:
+            commands.append(("HSET", job.key, "closed", 1))
+        if record.removed is not None:
+            commands.append(("HSET", job.key, "removed", record.removed))
+        job.take(*commands, token=token)
+        return job
+
+    def reopen(self, model: Model, record: Import) -> Job:
+        job = self._job(model, record)
+        job.take(("HDEL", job.key, "closed"))
+        return job
+
+    def close(self, model: Model, record: Import, *, to_undo: bool = False) -> Job:
+        """No sentence of it is taught after this."""
+        job = self._job(model, record)
+        undoing: list[Command] = [("HSETNX", job.key, "removed", 0), ("UNLINK", self._queue(model, record))]
+        job.take(("HSET", job.key, "closed", 1), *(undoing if to_undo else ()))
+        return job
+
+    def finish(self, model: Model, record: Import, job: Job) -> None:
+        """Drops the queue, and the ledger's entry for each chunk."""
+        first_id, last_id = self._client.hmget(job.key, ["0", "last_id"])
+        kept = ("done", record.total, "fingerprint", job.token, "0", first_id or 1, "last_id", last_id or 0)
+        job.write(("UNLINK", job.key, self._queue(model, record)), ("HSET", job.key, *kept))
+
+    def drop(self, model: Model, record: Import, job: Job) -> None:
+        """The ledger stays closed for a while, in case a stalled process still means to write its first chunk."""
+        keys = self._database.keys.model(model.id)
+        job.write(
+            ("HDEL", keys.imports(), record.id),
+            ("UNLINK", job.key, keys.lease(record.id)),
+            ("HSET", job.key, "closed", 1),
+            ("EXPIRE", job.key, _FENCE_SECONDS),
+        )
+
+    def standing(self, model: Model, record: Import) -> Standing:
+        return read_jobs(self._database, model, [record.id])[0]
+
+    def enqueue(self, model: Model, record: Import, job: Job, blocks: Iterable[Block]) -> None:
+        queue = self._queue(model, record)
+        for offset, packed in blocks:
+            job.write(("HSET", queue, offset, packed))
+        job.write(("HSET", queue, record.total, b""))  # marks it whole
+
+    def check_queued(self, model: Model, record: Import) -> None:
+        if not self._client.hexists(self._queue(model, record), str(record.total)):
+            raise Conflict("The rest of this import's text is not stored. Import the same files again to finish it.")
+
+    def queued(self, model: Model, record: Import, start: int) -> Iterator[list[str]]:
+        """Its sentences from `start` on, a block at a time."""
+        queue = self._queue(model, record)
+        offsets = sorted(map(int, self._client.hkeys(queue)))
+        if record.total not in offsets:
+            raise taken_over()
+        for offset, end in pairwise(offsets):
+            if end > start:
+                packed = cast(bytes | None, self._client.hget(queue, str(offset)))
+                if packed is None:
+                    raise taken_over()
+                yield zlib.decompress(packed).decode().split("\n")[max(start - offset, 0) :]
+
+    def _job(self, model: Model, record: Import) -> Job:
+        return Job(self._database, model, record.id, record.token)
+
+    def _queue(self, model: Model, record: Import) -> str:
+        return self._database.keys.model(model.id).queue(record.id)
+
+    def _with_progress(self, model: Model, stored: Iterable[bytes | str]) -> list[Import]:
+        plans = [msgspec.json.decode(plan, type=Import) for plan in stored]
+        jobs = read_jobs(self._database, model, [plan.id for plan in plans])
+        return [
+            msgspec.structs.replace(
+                plan,
+                done=job.done,
+                removed=job.removed,
+                cancelled=job.closed,
+                alive=job.alive,
+                problem=job.problem,
+                token=job.token,
+            )
+            for plan, job in zip(plans, jobs, strict=True)
+        ]
