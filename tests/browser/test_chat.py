@@ -17,7 +17,6 @@ def send(chat, text):
     expect(chat.box).to_have_value("")
 
 
-@pytest.fixture
 def echo_why(page):
     """The explanation belongs to the explorer. Here it only repeats the question."""
 
@@ -71,7 +70,8 @@ def test_a_message_can_be_taught_to_everyone(open_chat, page, served_model, serv
     assert served_api("GET", f"/api/models/{model}/bigrams?word=llamas")["total"] == 1
 
 
-def test_why_opens_by_mouse_and_by_keyboard_on_any_suggestion(chat, echo_why, typing_model):
+def test_why_opens_by_mouse_and_by_keyboard_on_any_suggestion(chat, typing_model):
+    echo_why(chat.page)
     page, answer = chat.page, chat.page.locator("#why-answer")
     chat.offer(("gallop", "ga", 0.5), ("gaze", "ga", 0.2), (" and", "", 0.1))
     chat.type("zebras ga")
@@ -87,10 +87,23 @@ def test_why_opens_by_mouse_and_by_keyboard_on_any_suggestion(chat, echo_why, ty
     button(page, "Close").click()
     chat.options.first.click(button="right")
     expect(answer).to_contain_text("gallop")
-    expect(page.locator("#draft")).to_have_value("zebras ga")
+    button(page, "Close").click()
+    chat.type("l")
+    expect(chat.box).to_have_value("zebras gal")
 
 
-def test_a_hidden_suggestion_goes_and_can_be_brought_back_both_ways(chat, echo_why):
+def test_why_opens_by_touch(open_chat, android_page):
+    echo_why(android_page)
+    chat = open_chat(android_page)
+    chat.offer(("one", "", 0.5), ("two", "", 0.2))
+    chat.type("a ")
+    button(android_page, "Why?").tap()
+    android_page.get_by_role("dialog").get_by_text("two").tap()
+    expect(android_page.locator("#why-answer")).to_contain_text("| two |")
+
+
+def test_a_hidden_suggestion_goes_and_can_be_brought_back_both_ways(chat):
+    echo_why(chat.page)
     page = chat.page
     chat.type("zebras ")
     best = page.locator(f'[role=option][data-text="{chat.options.first.get_attribute("data-text")}"]')
@@ -98,6 +111,8 @@ def test_a_hidden_suggestion_goes_and_can_be_brought_back_both_ways(chat, echo_w
     def hide():
         best.click(button="right")
         button(page, "Never suggest this to me").click()
+        expect(page.get_by_role("status")).to_contain_text("will not be suggested")
+        chat.settle()
         expect(best).to_have_count(0)
 
     hide()

@@ -13,7 +13,7 @@ blueprint = Blueprint("chat", __name__)
 # What to click on an empty page: the text, and for Chinese what it means.
 _EXAMPLES = {
     "default": [
-        ("今天天气", "The weather today…"),
+        ("今天天气", "Today’s weather…"),
         ("我想", "I would like…"),
         ("请问", "May I ask…"),
         ("Thank you for ", ""),

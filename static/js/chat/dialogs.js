@@ -7,6 +7,19 @@ export function setUpDialogs(completer, draft) {
   const { field, list } = completer;
   const form = $("why-form");
 
+  // A click in a dialog takes the page's selection, and the caret would come back at the start of the text.
+  let caret;
+  function open(dialog) {
+    caret = [field.selectionStart, field.selectionEnd];
+    dialog.showModal();
+  }
+  field.addEventListener("focus", () => {
+    if (!caret) return;
+    field.setSelectionRange(0, 0);
+    field.setSelectionRange(...caret);
+    caret = null;
+  });
+
   function choice({ dataset }, checked) {
     const label = $("why-choice").content.firstElementChild.cloneNode(true);
     Object.assign(label.firstElementChild, { value: dataset.text, checked }).dataset.replaces = dataset.replaces;
@@ -20,7 +33,7 @@ export function setUpDialogs(completer, draft) {
     form.elements.text.value = completer.context;
     $("why-choices").replaceChildren(...completer.options.map((option) => choice(option, option === chosen)));
     for (const id of ["why-answer", "why-problem"]) $(id).replaceChildren();
-    $("why-dialog").showModal();
+    open($("why-dialog"));
     const radio = form.querySelector(":checked");
     radio.focus();
     radio.dispatchEvent(new Event("change", { bubbles: true }));
@@ -43,7 +56,7 @@ export function setUpDialogs(completer, draft) {
   });
   afterSuccess($("hide"), () => $("why-dialog").close());
 
-  afterSuccess($("open-personal"), () => $("personal-dialog").showModal());
+  afterSuccess($("open-personal"), () => open($("personal-dialog")));
   document.addEventListener("forgotten", () => {
     $("personal-dialog").close();
     $("messages").replaceChildren();

@@ -22,6 +22,7 @@ function ask(text, reply) {
   htmx.ajax("POST", requests.dataset.url, { source, target: list, swap: "innerHTML", values: { text } })
     .catch(() => {}) // base.js has reported it.
     .then(() => {
+      if (!reply.outdated()) list.scrollLeft = 0;
       reply.done(succeeded);
       source.remove();
     });
