@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from core.store.messages import MAX_MESSAGES, Message
 from core.suggest import suggest
 from web.access import Right, charge, current_caller, current_model, current_store, idempotency_key, requires
+from web.pages.layout import is_htmx
 from web.visit import current_visit
 
 blueprint = Blueprint("chat", __name__)
@@ -64,7 +65,7 @@ def send() -> ResponseReturnValue:
 @requires(Right.TYPE)
 def delete(id: str) -> ResponseReturnValue:
     current_store().messages.delete(current_model(), current_caller().person, id)
-    return "" if _is_htmx() else _back_to_page()
+    return "" if is_htmx() else _back_to_page()
 
 
 @blueprint.post("/chat/messages/<id>/unlearn")
@@ -85,17 +86,13 @@ def teach(id: str) -> ResponseReturnValue:
 
 
 def _show(message: Message, shared: set[str]) -> ResponseReturnValue:
-    if not _is_htmx():
+    if not is_htmx():
         return _back_to_page()
     return render_template("chat/messages.html", model=current_model(), messages=[message], shared=shared)
 
 
 def _back_to_page() -> ResponseReturnValue:
     return redirect(url_for("chat.page", model=current_model().name), 303)
-
-
-def _is_htmx() -> bool:
-    return bool(request.htmx)  # type: ignore[attr-defined]
 
 
 def _shared_texts() -> set[str]:

@@ -61,3 +61,8 @@ def navigation() -> Navigation:
 def new_once() -> str:
     """The value of a form's `once` field, by which a repeated submission counts once."""
     return secrets.token_urlsafe(16)
+
+
+def is_htmx() -> bool:
+    """Whether the caller wants a fragment, without the frame."""
+    return bool(request.htmx)  # type: ignore[attr-defined]

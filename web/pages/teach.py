@@ -12,6 +12,7 @@ from core.store.sentences import MAX_BATCH
 from core.text.sentence import MAX_SENTENCE_CHARS
 from core.text.tokens import Token, tokenise, visible
 from web.access import Right, charge, current_caller, current_model, current_store, idempotency_key, requires
+from web.pages.layout import is_htmx
 
 blueprint = Blueprint("teach", __name__, url_prefix="/teach")
 
@@ -55,7 +56,7 @@ def teach() -> str:
         )
     charge(lines)
     current_store().sentences.teach(current_model(), lines, current_caller().person, idempotency_key())
-    template = "teach/taught.html" if _is_htmx() else "teach/page.html"
+    template = "teach/taught.html" if is_htmx() else "teach/page.html"
     return _render(template, lessons=_lessons(lines), taught=len(lines))
 
 
@@ -69,13 +70,9 @@ def sentences() -> str:
 @requires(Right.TYPE)  # What one has taught stays removable after the model is closed to teaching.
 def remove(id: str) -> ResponseReturnValue:
     current_store().sentences.forget(current_model(), id, current_caller().person)
-    if _is_htmx():
+    if is_htmx():
         return _render("teach/sentences.html")
     return redirect(url_for("teach.page", model=current_model().name, page=request.args.get("page")), 303)
-
-
-def _is_htmx() -> bool:
-    return bool(request.htmx)  # type: ignore[attr-defined]
 
 
 def _render(template: str, **values: object) -> str:
