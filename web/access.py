@@ -54,7 +54,7 @@ def rule_of(view: object) -> Rule | None:
 
 def check_host(visit: Visit) -> None:
     host = visit.request.environ.get("HTTP_HOST")
-    if host is not None and not is_known_host(host, visit.services.settings.hosts):
+    if host and not is_known_host(host, visit.services.settings.hosts):
         visit.has_failed = True
         raise Invalid("This server does not answer to that host name. Its owner can add the name to XIAWEN_HOSTS.")
 

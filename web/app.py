@@ -11,7 +11,6 @@ from typing import Any, cast
 from urllib.parse import quote
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from core.suggest import warm_up
 from flask import Flask, Request, Response, request
 from flask.ctx import RequestContext
 from flask.typing import ResponseReturnValue
@@ -23,6 +22,7 @@ from core.limits import Limits
 from core.settings import Settings
 from core.starter import install_starter
 from core.store import Store
+from core.suggest import warm_up
 from web import access, api, errors, headers, language, pages
 from web.access import Right, admit, check_host, requires, rule_of
 from web.guards import MAX_BODY_BYTES

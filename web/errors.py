@@ -90,12 +90,17 @@ def _translated(error: XiawenError) -> str:
 
 
 def _identify_for_page(visit: Visit, status: int) -> None:
-    """The page's menu depends on the caller, and must not fail in its turn."""
+    """The page's menu depends on the caller and the model, and must not fail in its turn."""
     visit.has_failed |= status >= 500
     try:
         visit.caller()
     except (XiawenError, *REDIS_ERRORS):
         visit.has_failed = True
+    try:
+        if visit.admitted_to:
+            visit.model_name()
+    except HTTPException:  # The form cannot be read, so the page must treat it as a refused one's.
+        visit.admitted_to = None
 
 
 def _encodable(text: str) -> str:

@@ -47,6 +47,9 @@ def limit_body(request: Request, limit: int) -> None:
         raise Invalid("The Content-Length header is not a number. Send the body's size in bytes.")
     if int(length) > limit:
         raise RequestEntityTooLarge
+    if environ.get("CONTENT_LENGTH"):
+        # Werkzeug then counts the bytes. Granian passes on a body that was cut short as if it were whole.
+        environ.pop("wsgi.input_terminated", None)
 
 
 def _measure_chunked_body(environ: WSGIEnvironment, limit: int) -> None:

@@ -118,7 +118,7 @@ def test_forgetting_a_visitor_removes_their_messages_and_sentences(visitor):
 
 def test_an_owner_who_leaves_out_the_user_loses_nothing(owner):
     owner.post(f"{DEFAULT}/sentences", json={"sentences": ["zebras graze"]})
-    assert owner.delete("/api/me").status_code == 400
+    assert owner.delete("/api/me").status_code == 403
     assert texts(owner, f"{DEFAULT}/sentences") == ["zebras graze"]
 
 

@@ -3,6 +3,7 @@ import io
 import pytest
 from flask import request
 
+from tests.fixtures.web import TOKEN
 from web.access import Right, requires
 from web.guards import MAX_BODY_BYTES, client_network
 
@@ -100,6 +101,19 @@ def test_a_chunked_body_is_read_only_up_to_the_limit(stranger):
     assert post_chunked(stranger, MESSAGES, body).status_code == 413
     assert body.given < 2 * MAX_BODY_BYTES
     assert post_chunked(stranger, MESSAGES, io.BytesIO(b'{"text": "hi"}')).status_code == 200
+
+
+def test_a_form_that_was_cut_short_is_not_taken_for_whole(visitor):
+    body = f"token={TOKEN}".encode()
+    environ = {"wsgi.input_terminated": True, "CONTENT_LENGTH": str(len(body) + 9)}
+    reply = visitor.post(
+        "/login", data=body, content_type="application/x-www-form-urlencoded", environ_overrides=environ
+    )
+    assert reply.status_code == 400
+
+
+def test_a_monitor_that_names_no_host_is_answered(stranger):
+    assert stranger.get("/healthz", environ_overrides={"HTTP_HOST": ""}).status_code == 200
 
 
 def test_a_view_may_take_large_uploads_and_reads_none_from_those_it_refuses(app, owner, stranger):

@@ -68,6 +68,15 @@ def test_suggesting_stores_nothing(stranger, store):
     assert set(store.client.keys()) == stored
 
 
+def test_deleting_nothing_stores_nothing_more(stranger, store):
+    sizes = set()
+    for once in "abc":
+        for path in ("/api/me", f"{DEFAULT}/messages/none"):
+            stranger.delete(path, headers={"Idempotency-Key": once})
+        sizes.add(store.client.dbsize())
+    assert len(sizes) == 1
+
+
 @pytest.mark.parametrize(
     ("proxies", "forwarded", "last"),
     [

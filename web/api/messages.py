@@ -5,15 +5,15 @@ from typing import Annotated
 from flask import Blueprint
 from msgspec import Meta, Struct
 
-from core.errors import Invalid
+from core.errors import Forbidden
 from web.access import Right, charge, current_caller, current_model, current_store, idempotency_key
-from web.api.operations import Done, ForUser, Input, User, acting_person, operation
+from web.api.operations import Done, ForUser, Input, Line, User, acting_person, operation
 
 blueprint = Blueprint("api_messages", __name__, url_prefix="/api")
 
 
 class NewMessage(Input):
-    text: Annotated[str, Meta(description="At most 1,000 characters.")]
+    text: Annotated[Line, Meta(description="At most 1,000 characters, not all blank, and no control characters.")]
     learn: Annotated[bool, Meta(description="Whether it should shape the sender's suggestions.")] = True
     user: User | None = None
 
@@ -68,6 +68,6 @@ def forget_me(query: ForUser) -> Done:
     Your messages, your hidden words and the sentences that you taught go, in every model. The owner must name a `user`.
     """
     if current_caller().is_owner and query.user is None:
-        raise Invalid("This would remove every sentence that the owner taught. Name the `user` to forget.")
+        raise Forbidden("This would remove every sentence that the owner taught. Name the `user` to forget.")
     current_store().forget_person(acting_person(query.user))
     return Done()

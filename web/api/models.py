@@ -6,7 +6,7 @@ from flask import Blueprint
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
-from core.access_keys import AccessKeys
+from core import moderation
 from core.store.models import Model as StoredModel
 from web.access import Right, current_model, current_store, visible_models
 from web.api.operations import Done, Input, operation
@@ -58,7 +58,8 @@ def list_models() -> Models:
 def create_model(model: str, body: NewModel) -> Model:
     """Create an empty model
 
-    A name that is taken is refused, and that model is left as it is.
+    A name is 1 to 64 letters, digits, dots, hyphens or underscores. One that is taken is refused, and that model is
+    left as it is.
     """
     return _describe(current_store().models.create(model, body.public, body.teachable))
 
@@ -89,7 +90,5 @@ def delete_model() -> Done:
 
     Its sentences, its keys and everyone's messages in it go too.
     """
-    store, model = current_store(), current_model()
-    AccessKeys(store).revoke_all(model)
-    store.delete_model(model)
+    moderation.delete_model(current_store(), current_model())
     return Done()

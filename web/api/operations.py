@@ -13,6 +13,7 @@ from msgspec import Meta, Struct, json
 
 from core.errors import Forbidden, Invalid
 from core.replies import reply_once
+from core.text.sentence import MAX_SENTENCE_CHARS
 from web.access import Right, current_caller, requires
 from web.guards import MAX_BODY_BYTES
 from web.identity import read_idempotency_key
@@ -24,6 +25,8 @@ User = Annotated[
     str,
     Meta(min_length=1, max_length=200, description="One of your application's users, to act for. For the owner only."),
 ]
+# The store checks these lengths, and has better words for a refusal.
+Line = Annotated[str, Meta(extra_json_schema={"minLength": 1, "maxLength": MAX_SENTENCE_CHARS})]
 Offset = Annotated[int, Meta(ge=0, le=10**9, description="How many to skip.")]
 PageSize = Annotated[int, Meta(ge=1, le=1000, description="The most to return.")]
 
@@ -78,6 +81,8 @@ def operation(
         body, query = hints.get("body"), hints.get("query")
         decoder = json.Decoder(body) if body else None
         wants_model_name = "model" in hints
+        # The store applies a POST once by itself. Replies to a call that anyone may repeat could fill Redis.
+        keeps_replies = method not in ("GET", "POST") and right is not Right.PUBLIC
 
         def answer(request: Request, parts: dict[str, Any]) -> bytes:
             if not wants_model_name:
@@ -93,8 +98,7 @@ def operation(
         def view(**parts: Any) -> Response:
             visit = current_visit()
             request = visit.request
-            # The store itself applies a POST once, in the same step as the write.
-            if method not in ("GET", "POST") and (once := read_idempotency_key(request)):
+            if keeps_replies and (once := read_idempotency_key(request)):
                 asked = repr((visit.caller().person, method, request.full_path, once, request.get_data()))
                 reply = reply_once(visit.services.store, asked, lambda: answer(request, parts))
             else:

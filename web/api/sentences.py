@@ -5,18 +5,18 @@ from typing import Annotated
 from flask import Blueprint
 from msgspec import Meta, Struct
 
+from core.store.sentences import MAX_BATCH
 from web.access import Right, charge, current_caller, current_model, current_store, idempotency_key
-from web.api.operations import Done, ForUser, Input, Offset, PageSize, User, acting_person, operation
+from web.api.operations import Done, ForUser, Input, Line, Offset, PageSize, User, acting_person, operation
 
 blueprint = Blueprint("api_sentences", __name__, url_prefix="/api/models/<model>/sentences")
 
-MAX_BATCH = 1000
 _MAX_BODY_BYTES = 12 * 2**20  # A full batch of emoji, each written as two JSON escapes.
 
 
 class NewSentences(Input):
     sentences: Annotated[
-        list[str], Meta(min_length=1, max_length=MAX_BATCH, description="Each has at most 1,000 characters.")
+        list[Line], Meta(min_length=1, max_length=MAX_BATCH, description="Each has at most 1,000 characters.")
     ]
     user: User | None = None
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from core.suggest import suggest
 from flask import Blueprint
 from msgspec import Meta, Struct
 
+from core.suggest import suggest
 from web.access import Right, current_model, current_store
 from web.api.operations import Input, Offset, PageSize, User, acting_person, operation
 
@@ -21,7 +21,7 @@ class SuggestRequest(Input):
 class Suggestion(Struct):
     text: Annotated[str, Meta(description="A word or a phrase, with any space that it needs before it.")]
     replaces: Annotated[str, Meta(description="The end of the typed text that it takes the place of; often empty.")]
-    probability: float
+    probability: Annotated[float, Meta(description="How likely the model thinks it is, from 0 to 1.")]
 
 
 class Suggestions(Struct):

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _THREADS = 64
 _CONNECTIONS = 4096
 _MAX_DEFAULT_WORKERS = 4
-_STOP_SECONDS = 3
+_STOP_SECONDS = 2
 # While another thread computes, a typist's waits this long after each Redis call. Python's default is 5 ms.
 _SWITCH_SECONDS = 0.0005
 

@@ -1,15 +1,15 @@
 import click
-from core.suggest import suggest
 from msgspec import json
 
 from core.starter import install_starter
+from core.suggest import suggest
 from web.commands import open_store
 
 
 @click.command()
 @click.argument("text")
 @click.option("--model", "model_name", default="default", show_default=True, help="The model to ask.")
-@click.option("--limit", type=click.IntRange(1, 20), default=5, show_default=True, help="How many to print.")
+@click.option("--limit", type=click.IntRange(1, 50), default=5, show_default=True, help="How many to print.")
 @click.option("--json", "as_json", is_flag=True, help="Print what the API would reply.")
 def command(text: str, model_name: str, limit: int, as_json: bool) -> None:
     """Print what may follow TEXT, best first.
