@@ -15,7 +15,7 @@ from core.text.spelling import Forms, usual_spelling
 from core.text.tokens import visible
 from core.text.units import join, to_units
 
-_decode_forms = msgspec.json.Decoder(list[tuple[str, int, list[tuple[str, int]]]]).decode
+_decode_forms = msgspec.json.Decoder(dict[str, Forms]).decode
 _MOST_ROWS_FOR_PAIRS = 1000
 _SLOTS_A_READ = 500
 
@@ -42,16 +42,32 @@ class Counts:
 
     def totals(self, model: Model) -> Totals:
         keys = self._database.keys.model(model.id)
-        sentences, tokens, pairs = (int(n or 0) for n in self._client.hmget(keys.totals, ["sentences", "tokens", "pairs"]))
+        sentences, tokens, pairs = (
+            int(n or 0) for n in self._client.hmget(keys.totals, ["sentences", "tokens", "pairs"])
+        )
         return Totals(sentences, tokens, self._client.zcard(keys.words), pairs)
 
     def followers(self, model: Model, word: str, offset: int = 0, limit: int = 100) -> Followers:
         keys = self._database.keys.model(model.id)
         key = fold(visible(word).strip())
         reads = self._client.pipeline(transaction=False)
-        score, ends, kinds = reads.zscore(keys.words, key).hget(keys.ends, key).hlen(keys.followers + key).execute()
+        reads.zscore(keys.words, key)
+        reads.hget(keys.ends, key)
+        reads.hlen(keys.followers + key)
+        score, ends, kinds = reads.execute()
         row = self._row(keys, key, offset, limit) if offset < kinds else []
         return Followers(-int(score or 0) - int(ends or 0), kinds, self._spelt(model, row))
+
+    def times_followed(self, model: Model, words: Sequence[str]) -> list[int]:
+        """How often any word followed each of these keys."""
+        if not words:
+            return []
+        keys = self._database.keys.model(model.id)
+        reads = self._client.pipeline(transaction=False)
+        reads.zmscore(keys.words, list(words))
+        reads.hmget(keys.ends, words)
+        scores, ends = reads.execute()
+        return [-int(score or 0) - int(ended or 0) for score, ended in zip(scores, ends, strict=True)]
 
     def top_words(self, model: Model, limit: int, offset: int = 0) -> list[tuple[str, int]]:
         return self._spelt(model, self._ranking(self._database.keys.model(model.id).words, offset, limit))
@@ -94,8 +110,7 @@ class Counts:
 
     def forms(self, model: Model, slots: Iterable[str]) -> dict[str, Forms]:
         keys = self._database.keys.model(model.id)
-        found = _decode_forms(self._database.script("spellings")([keys.words], [keys.spellings, *slots]))
-        return {slot: Forms(total, forms) for slot, total, forms in found}
+        return _decode_forms(self._database.script("spellings")([keys.words], [keys.spellings, *slots]))
 
     def _spelt(self, model: Model, row: list[tuple[str, int]]) -> list[tuple[str, int]]:
         spelt = self.spell(model, [key for key, _ in row])
