@@ -166,6 +166,10 @@ def test_a_malformed_body_is_refused_by_its_cause(stranger, body, cause):
     assert cause in reply.json["error"]
 
 
+def test_an_overlong_idempotency_key_is_refused(visitor):
+    assert visitor.delete("/api/me", headers={"Idempotency-Key": "a" * 256}).status_code == 400
+
+
 def test_unknown_addresses_and_methods_get_json_errors(stranger):
     assert "nothing at this address" in stranger.get("/api/nope").json["error"]
     reply = stranger.get(f"{DEFAULT}/suggest")

@@ -98,7 +98,8 @@ def operation(
         def view(**parts: Any) -> Response:
             visit = current_visit()
             request = visit.request
-            if keeps_replies and (once := read_idempotency_key(request)):
+            once = read_idempotency_key(request)
+            if once and keeps_replies:
                 asked = repr((visit.caller().person, method, request.full_path, once, request.get_data()))
                 reply = reply_once(visit.services.store, asked, lambda: answer(request, parts))
             else:
