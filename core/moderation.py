@@ -18,6 +18,7 @@ from core.text.tokens import visible
 
 # A model's record is read with every request, so its lists stay short.
 MAX_WORDS = 500
+PAGE_SIZE = 20
 _IDS_A_READ = 256
 _IDS_A_STEP = 8192
 _SEPARATORS = re.compile(r"[,，、;；\t\r\n]")
@@ -30,11 +31,11 @@ class Found(NamedTuple):
     before: int | None  # where the next step starts; None at the end
 
 
-def search(store: Store, model: Model, query: str, before: int | None = None, limit: int = 20) -> Found:
+def search(store: Store, model: Model, query: str, before: int | None = None, limit: int = PAGE_SIZE) -> Found:
     """One step, newest first. It reads a bounded number of sentences, so it may find none and still have more."""
     wanted = _comparable(query)
     newest = last_sentence_id(store, model)
-    top = newest if before is None else min(before - 1, newest)
+    top = newest if before is None else max(min(before - 1, newest), 0)
     bottom = max(top - _IDS_A_STEP, 0)
     found: list[Sentence] = []
     for last in range(top, bottom, -_IDS_A_READ):

@@ -10,6 +10,7 @@ from core.reading import MAX_FILE_BYTES, Options, Source, Survey, survey
 from core.store.imports import Block, Part, pack
 
 _MAX_NAME_CHARS = 120
+_CHUNK_BYTES = 1 << 20
 
 
 class _Place(NamedTuple):
@@ -60,6 +61,10 @@ def checked(files: Iterable[tuple[Source, Options]]) -> Iterator[Batch]:
 
 def part_of(source: Source, found: Survey) -> Part:
     return Part(source.name, found.digest, found.count, {why.value: rows for why, rows in found.skipped.items()})
+
+
+def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: file.read(_CHUNK_BYTES), b"")
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from core.reading.source import MAX_LINE_CHARS, Source
 
 # GB18030 contains GBK, and cp950 is Big5 as Windows writes it.
 _DETECTED = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GB18030", "cp950": "cp950", "cp1252": "cp1252"}
+ENCODING_NAMES = {name: name for name in _DETECTED.values()} | {"GB18030": "GBK/GB18030", "cp950": "Big5"}
 _BLOCK_CHARS = 2**16
 
 

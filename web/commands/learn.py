@@ -2,22 +2,20 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
-from functools import partial
 from pathlib import Path
 
 import click
 
 from core.errors import Conflict, Invalid, NotFound
 from core.importing import jobs
-from core.importing.batch import Batch, checked, shown_name, spooled
+from core.importing.batch import Batch, checked, chunks_of, shown_name, spooled
 from core.importing.planning import Plan, Repeat, plan
 from core.reading import ColumnNeeded, Options, Source, Survey, parse_filter
+from core.reading.decoding import ENCODING_NAMES
 from core.store import Model, Store
 from core.store.imports import State
 from web.commands import open_store
 from web.commands._shared import audience, counted, find_model, follow, local_time
-
-_CHUNK_BYTES = 1 << 20
 
 
 @click.command()
@@ -58,7 +56,7 @@ def _sources(names: tuple[str, ...]) -> Iterator[Source]:
     for name in names:
         path = Path(name)
         if name == "-":
-            with spooled("standard input", iter(partial(sys.stdin.buffer.read, _CHUNK_BYTES), b"")) as source:
+            with spooled("standard input", chunks_of(sys.stdin.buffer)) as source:
                 yield source
             continue
         try:
@@ -68,7 +66,7 @@ def _sources(names: tuple[str, ...]) -> Iterator[Source]:
         if pipe is None:
             yield Source(shown_name(path.name or name), path)
         else:
-            with pipe, spooled(shown_name(name), iter(partial(pipe.read, _CHUNK_BYTES), b"")) as source:
+            with pipe, spooled(shown_name(name), chunks_of(pipe)) as source:
                 yield source
 
 
@@ -97,7 +95,8 @@ def _teach(store: Store, model: Model, batch: Batch, planned: Plan) -> None:
 
 
 def _about_file(found: Survey) -> str:
-    facts = [found.format, found.encoding, found.column and f"column “{found.column}”"]
+    encoding = found.encoding and ENCODING_NAMES.get(found.encoding, found.encoding)
+    facts = [found.format, encoding, found.column and f"column “{found.column}”"]
     text = f"{counted(found.count, 'sentence')} ({', '.join(filter(None, facts))})"
     if not found.skipped:
         return text

@@ -1,0 +1,24 @@
+// The models page: local times, copy buttons, and focus after a part is drawn again.
+const times = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+
+function localiseTimes() {
+  for (const time of document.querySelectorAll("time")) time.textContent = times.format(new Date(time.dateTime));
+}
+localiseTimes();
+
+document.addEventListener("htmx:afterSettle", ({ detail }) => {
+  localiseTimes();
+  const buttonHasGone = detail.requestConfig?.triggeringEvent?.type === "submit" && document.activeElement === document.body;
+  if (buttonHasGone) document.getElementById("model-title")?.focus({ preventScroll: true });
+});
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  const text = document.getElementById(button.dataset.copy);
+  getSelection().selectAllChildren(text);
+  // A page on plain HTTP has no navigator.clipboard.
+  if (navigator.clipboard) await navigator.clipboard.writeText(text.textContent);
+  else if (!document.execCommand("copy")) return;
+  button.lastElementChild.textContent = button.dataset.copied;
+});

@@ -1,0 +1,129 @@
+"""The models page, and a model's settings. Its other parts are in the `models_*` modules beside this one."""
+
+import time
+from datetime import UTC, datetime
+
+from flask import Blueprint, current_app, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from htmx_flask import make_response
+
+from core import moderation
+from core.access_keys import AccessKeys
+from core.errors import Invalid
+from core.reading import MAX_FILE_BYTES
+from core.rebuilding import unfinished_rebuild
+from core.store import Model
+from core.store.imports import Imports
+from web.access import Right, current_caller, current_model, current_store, requires, visible_models
+from web.background import Background, Inline
+from web.language import translate
+from web.pages.login import invitation_link
+from web.visit import DEFAULT_MODEL, current_visit
+
+blueprint = Blueprint("models", __name__, url_prefix="/models")
+
+MAX_FILES = 100
+_TABS = ("imports", "sentences", "words", "sharing", "settings")
+_IMPORTS_A_PAGE = 20
+
+
+@blueprint.get("")
+@requires(Right.PUBLIC)
+def page() -> str:
+    store, models = current_store(), visible_models()
+    model = current_model() if request.args.get("model") else _first_choice(models)
+    sizes = {each.name: store.counts.totals(each) for each in {*models, model} if each}
+    if not current_caller().is_owner:
+        return render_template("models/visitor.html", models=models, sizes=sizes)
+    tab = request.args.get("tab") if request.args.get("tab") in _TABS else _TABS[0]
+    return render_template(
+        "models/page.html",
+        models=models,
+        sizes=sizes,
+        model=model,
+        tab=tab,
+        max_bytes=MAX_FILE_BYTES,
+        max_files=MAX_FILES,
+        **(_tab_values(model, tab) if model else {}),
+    )
+
+
+@blueprint.post("")
+@requires(Right.OWNER)
+def create() -> ResponseReturnValue:
+    return go_to(current_store().models.create(request.form.get("name", "").strip()).name)
+
+
+@blueprint.post("/settings")
+@requires(Right.OWNER)
+def change() -> ResponseReturnValue:
+    current_store().models.update(
+        current_model(), public="public" in request.form, teachable="teachable" in request.form
+    )
+    return back_to("settings", saved=1)
+
+
+@blueprint.post("/delete")
+@requires(Right.OWNER)
+def delete() -> ResponseReturnValue:
+    model = current_model()
+    if request.form.get("name", "").strip() != model.name:
+        raise Invalid("Nothing was deleted. Type the model's name, {name}, to confirm.", name=model.name)
+    moderation.delete_model(current_store(), model)
+    return go_to(None)
+
+
+def back_to(tab: str, **query: int) -> ResponseReturnValue:
+    """After a change. htmx follows this, and takes the part of the page that it needs."""
+    return redirect(url_for("models.page", model=current_model().name, tab=tab, **query), 303)  # type: ignore[arg-type]
+
+
+def go_to(model_name: str | None) -> ResponseReturnValue:
+    """Loads the page afresh. The time makes it a new address, as a browser would only scroll to the one it is at."""
+    url = url_for("models.page", model=model_name, at=time.time_ns() // 10**6, _anchor=model_name and "model")
+    response: ResponseReturnValue = (
+        make_response(redirect=url) if "HX-Request" in request.headers else redirect(url, 303)
+    )
+    return response
+
+
+def background() -> Background | Inline:
+    services = current_visit().services
+    return Inline(services.store) if current_app.testing else Background(services.settings)
+
+
+@blueprint.app_template_filter()
+def grouped(number: int) -> str:
+    return f"{number:,}"
+
+
+@blueprint.app_template_filter()
+def utc(timestamp: float) -> datetime:
+    return datetime.fromtimestamp(int(timestamp), UTC)
+
+
+blueprint.add_app_template_global(translate, "translate_text")
+
+
+def _first_choice(models: list[Model]) -> Model | None:
+    return min(models, key=lambda model: model.name != DEFAULT_MODEL, default=None)
+
+
+def _tab_values(model: Model, tab: str | None) -> dict[str, object]:
+    store = current_store()
+    if tab == "imports":
+        imports = Imports(store).all(model)
+        pages = max(1, -(-len(imports) // _IMPORTS_A_PAGE))
+        number = min(max(request.args.get("page", 1, type=int), 1), pages)
+        return {
+            "imports": imports[(number - 1) * _IMPORTS_A_PAGE :][:_IMPORTS_A_PAGE],
+            "number": number,
+            "pages": pages,
+        }
+    if tab == "sentences":
+        return {"found": moderation.search(store, model, ""), "query": "", "page_size": moderation.PAGE_SIZE}
+    if tab == "words":
+        return {"rebuild": unfinished_rebuild(store, model)}
+    if tab == "sharing":
+        return {"keys": AccessKeys(store).all(model), "invitation_link": invitation_link}
+    return {}

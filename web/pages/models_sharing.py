@@ -1,0 +1,26 @@
+"""Invitations and widget keys, on the models page."""
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from core.access_keys import AccessKeys, Kind
+from web.access import Right, current_model, current_store, idempotency_key, requires
+from web.pages.models import back_to
+
+blueprint = Blueprint("models_sharing", __name__, url_prefix="/models/keys")
+
+
+@blueprint.post("")
+@requires(Right.OWNER)
+def create() -> ResponseReturnValue:
+    kind: Kind = "widget" if request.form.get("kind") == "widget" else "invitation"
+    origins = request.form.get("origins", "").replace(",", " ").replace("，", " ").split()
+    AccessKeys(current_store()).create(current_model(), kind, request.form.get("label", ""), origins, idempotency_key())
+    return back_to("sharing")
+
+
+@blueprint.post("/<id>/revoke")
+@requires(Right.OWNER)
+def revoke(id: str) -> ResponseReturnValue:
+    AccessKeys(current_store()).revoke(current_model(), id)
+    return back_to("sharing")
