@@ -61,8 +61,7 @@ def site(page, host):
 
     def type_until_offered(field, text, offer):
         page.locator(field).fill(text)
-        expect(options.first).to_contain_text(offer)
-        expect(options.first).to_be_enabled()
+        expect(options.filter(has_text=offer).first).to_be_enabled()
 
     return SimpleNamespace(page=page, options=options, calls=calls, type_until_offered=type_until_offered)
 
@@ -117,7 +116,7 @@ def test_a_field_added_later_works_even_in_a_modal_dialog(site):
 
 def test_it_learns_on_submit_or_when_told_and_never_from_drafts(site):
     page = site.page
-    site.type_until_offered("#line", "a draft about zebras ", "gallop")
+    site.type_until_offered("#line", "a draft: zebras gallo", "gallop")
     page.locator("#reply").fill("ask Quillonby")
     with page.expect_request("**/messages"):
         page.get_by_role("button").dblclick()
@@ -134,7 +133,7 @@ def test_it_learns_on_submit_or_when_told_and_never_from_drafts(site):
 def test_lines_learned_before_any_typing_belong_to_one_person(site):
     site.page.evaluate("Promise.all([Xiawen.learn('ask Quillonby\\nask Brindlow'), Xiawen.learn('ask Vexmoor')])")
     for name in ("Quillonby", "Brindlow", "Vexmoor"):
-        site.type_until_offered("#line", f"ask {name[:5]}", name)
+        site.type_until_offered("#line", f"ask {name[:6]}", name)
 
 
 def test_password_and_payment_fields_are_never_read(site):

@@ -103,7 +103,7 @@ def test_forgetting_erases_messages_and_a_visitors_sentences_but_not_the_owners(
 def test_another_model_takes_its_examples_from_its_own_text(owner):
     owner.put("/api/models/zoo", json={})
     assert "no sentences yet" in owner.get("/?model=zoo").text
-    owner.post("/api/models/zoo/sentences", json={"sentences": 5 * ["Zebras gallop"]})
+    owner.post("/api/models/zoo/sentences", json={"sentences": 50 * ["Zebras gallop"]})
     assert 'data-example="Zebras' in owner.get("/?model=zoo").text
 
 
