@@ -81,3 +81,8 @@ def test_teaching_works_without_javascript(visitor):
     page = visitor.post("/teach?model=class", data={"text": "<i>llamas</i> hum"}).text
     assert "<html" in page
     assert "&lt;i&gt;llamas&lt;/i&gt; hum" in page
+
+
+def test_a_refusal_and_its_cause_are_in_the_readers_language(visitor):
+    visitor.get("/teach?lang=zh")
+    assert "第 2 句：这段文字有 1001 个字符" in teach(visitor, "fine\n" + "x" * 1001).text
