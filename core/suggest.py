@@ -1,27 +1,38 @@
 """From the text before the caret to the suggestions for it."""
 
-from heapq import nsmallest
+from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from core.corrections import Corrections, correct
+from core.prediction import Prediction, predict
 from core.ranking import wordlists
 from core.ranking.choice import choose
-from core.ranking.evidence import Evidence, ask
-from core.ranking.mixture import Mixture, mix
+from core.ranking.fitness import Barred, barred_runs, fitness, is_barred
 from core.ranking.phrases import Phrase, grow
-from core.ranking.sources import Source, gather
 from core.store import Model, Store
-from core.store.evidence import read_evidence
 from core.text import writing
+from core.text.cut import OPENING_CAPITAL
+from core.text.history import latest_spelling
+from core.text.spelling import Forms
 from core.text.tail import Tail, read_tail
 from core.text.tokens import tokenise
 
+_SPARE_FIRSTS = 3
+
 
 class Suggestion(Struct, frozen=True):
-    text: str
-    replaces: str
+    text: str  # with any space that it needs before it
+    replaces: str  # the end of the typed text that it takes the place of
     probability: float
+
+
+class Offer(NamedTuple):
+    suggestion: Suggestion
+    phrase: Phrase
+    corrected: bool  # whether it stands for pinyin or a typo
 
 
 def warm_up() -> None:
@@ -32,33 +43,70 @@ def warm_up() -> None:
     wordlists.english_pairs()
 
 
-def observe(store: Store, model: Model, tail: Tail, history: bytes) -> tuple[Evidence, dict[str, Source]]:
-    question = ask(tail)
-    evidence = read_evidence(store, model, question)
-    return evidence, gather(tail, question, evidence, history)
-
-
-def candidates(tail: Tail, evidence: Evidence, mixture: Mixture, limit: int) -> list[Phrase]:
-    probabilities = mixture.probabilities()
-    if tail.spaced:
-        for mark in writing.CLOSING:
-            probabilities.pop(mark, None)
-    best = sorted([(-probability, unit) for unit, probability in probabilities.items()])[: limit + 3]
-    firsts = [Phrase((unit,), -score) for score, unit in best]
-    return grow(mixture, firsts, evidence, floor=firsts[-1].probability / 2 if firsts else 0)
-
-
 def suggest(store: Store, model: Model, text: str, person: str | None = None, limit: int = 5) -> list[Suggestion]:
+    """Words and phrases, likeliest first."""
+    history, hidden = store.messages.personal(model, person) if person else (b"", b"")
+    return [offer.suggestion for offer in rank(store, model, text, history, hidden, limit)[1]]
+
+
+def rank(
+    store: Store, model: Model, text: str, history: bytes = b"", hidden: bytes = b"", limit: int = 5
+) -> tuple[Prediction | None, list[Offer]]:
     tail = read_tail(text, model.custom_words)
     if tail is None:
-        return []
-    history, hidden = store.messages.personal(model, person) if person else (b"", b"")
-    evidence, sources = observe(store, model, tail, history)
-    chosen = choose(candidates(tail, evidence, mix(tail, evidence, sources), limit), tail.prefix, limit)
+        return None, []
+    prediction = predict(store, model, tail, history)
+    bars = [barred_runs(texts, model.custom_words) for texts in (model.blocked, _lines(hidden)) if texts]
+    is_fit = fitness(tail, bars)
+    chosen = choose(candidates(prediction, bars, limit), tail.prefix, limit, is_fit)
+    corrected: list[Phrase] = []
+    if corrections := correct(store, model, prediction, history):
+        corrected = list(islice(filter(is_fit, corrections.phrases), 1 if corrections.modest else limit))
+        chosen = _merge(chosen, corrected, corrections, limit)
     slots = [writing.slots(tail, phrase.units) for phrase in chosen]
-    wanted = {slot for each in slots for slot in each if slot}
-    forms = store.counts.forms(model, wanted) if wanted else {}
-    return [
-        Suggestion(writing.write(tail, phrase.units, its_slots, forms), tail.replaces, phrase.probability)
-        for phrase, its_slots in zip(chosen, slots, strict=True)
+    forms = read_forms(store, model, {slot for each in slots for slot in each if slot}, history)
+    texts = [writing.write(tail, phrase.units, its, forms) for phrase, its in zip(chosen, slots, strict=True)]
+    return prediction, [
+        Offer(_suggestion(tail, text, phrase.probability), phrase, phrase in corrected)
+        for phrase, text in zip(chosen, texts, strict=True)
     ]
+
+
+def candidates(prediction: Prediction, bars: list[Barred], limit: int) -> list[Phrase]:
+    tail = prediction.tail
+    firsts = (
+        Phrase((unit,), -score)
+        for score, unit in prediction.mixture.ranked()
+        if score and not (tail.spaced and unit in writing.CLOSING) and not is_barred(tail, (unit,), bars)
+    )
+    return grow(prediction.mixture, list(islice(firsts, limit + _SPARE_FIRSTS)), prediction.evidence)
+
+
+def read_forms(store: Store, model: Model, slots: set[str], history: bytes) -> dict[str, Forms]:
+    """The model's spellings; and for a name that it knows too little of, the one that it came with."""
+    forms = store.counts.forms(model, slots) if slots else {}
+    for slot, known in forms.items():
+        if not known.total and (own := latest_spelling(history, slot)) is not None:
+            known = forms[slot] = Forms(1, ((own, 1),))
+        if known.counts == ((OPENING_CAPITAL, known.total),) and not wordlists.english_words().count(slot):
+            forms[slot] = Forms(1, ((slot if "'" in slot else slot.capitalize(), 1),))
+    return forms
+
+
+def _merge(exact: list[Phrase], corrected: list[Phrase], corrections: Corrections, limit: int) -> list[Phrase]:
+    if corrections.modest and exact:
+        kept = exact[: max(1, limit - len(corrected))]
+        for phrase in corrected:
+            phrase.probability = min(phrase.probability, kept[-1].probability)
+        return [*kept, *corrected][:limit]
+    scaled = [replace(phrase, probability=phrase.probability * corrections.as_typed) for phrase in exact]
+    return sorted([*scaled, *corrected], key=lambda phrase: -phrase.probability)[:limit]
+
+
+def _suggestion(tail: Tail, text: str, probability: float) -> Suggestion:
+    begun = "" if tail.replaces else writing.begun_word(tail, text)
+    return Suggestion(begun + text, begun or tail.replaces, probability)
+
+
+def _lines(text: bytes) -> tuple[str, ...]:
+    return tuple(text.decode().splitlines())

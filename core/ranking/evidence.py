@@ -3,11 +3,10 @@
 from msgspec import Struct, field
 
 from core.text.tail import Tail
-from core.text.units import GAP, join
+from core.text.units import join
 
-import os
 # The lengths of context, in units, at which runs are looked up.
-ORDERS = eval(os.environ.get("ORDERS", "(2, 3, 5, 8)"))
+ORDERS = (2, 3, 5, 8)
 # How many of the last Han characters may be the start of an unfinished word.
 UNFINISHED = (1, 2)
 
@@ -35,7 +34,8 @@ class Words(Struct, array_like=True):
 class Evidence(Struct):
     tokens: int
     pairs: int
-    repeats: int
+    repeats: int  # runs that were taught more than once
+    chinese: bool = False  # whether the model has Chinese words; told only with a prefix
     runs: list[Runs] = field(default_factory=list)  # up to the longest context that matched
     rows: list[Words] = field(default_factory=list)
     vocabulary: list[Words] = field(default_factory=list)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.ranking.evidence import Evidence
-from core.ranking.sources import NAMES, Source
+from core.ranking.sources import NAMES, Name, Source, Sources
 from core.ranking.weights import fitted
 from core.text.folding import is_word
 from core.text.tail import Tail
@@ -23,7 +23,7 @@ _ABSENT = (0, 0, 0, 0, 0)
 class Share(NamedTuple):
     """A unit that the source counted c times gets `each * c + once` from it."""
 
-    name: str
+    name: Name
     source: Source
     each: float
     once: float
@@ -45,8 +45,12 @@ class Mixture(NamedTuple):
                 total[unit] = so_far(unit, 0.0) + each * count + once
         return total
 
+    def ranked(self) -> list[tuple[float, str]]:
+        """Minus the probability, and the unit. Rounding makes a tie a tie, in whatever order it was added up."""
+        return sorted([(-int(chance * 1e12 + 0.5) / 1e12, unit) for unit, chance in self.probabilities().items()])
 
-def features(tail: Tail, evidence: Evidence, sources: dict[str, Source]) -> list[int]:
+
+def features(tail: Tail, evidence: Evidence, sources: Sources) -> list[int]:
     """Five counts for each source, in the order of NAMES, then the state of the text and of the model."""
     found: list[int] = []
     for name in NAMES:
@@ -61,7 +65,7 @@ def features(tail: Tail, evidence: Evidence, sources: dict[str, Source]) -> list
     return found
 
 
-def mix(tail: Tail, evidence: Evidence, sources: dict[str, Source]) -> Mixture:
+def mix(tail: Tail, evidence: Evidence, sources: Sources) -> Mixture:
     counts = features(tail, evidence, sources)
     hidden, hidden_bias, output, output_bias = _layers()
     scores = np.maximum(np.log1p(np.array(counts, dtype=np.float64)) @ hidden + hidden_bias, 0) @ output + output_bias

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from heapq import heappop, heappush
 from math import exp, log
 from operator import mul
@@ -9,15 +10,18 @@ from operator import mul
 from core.ranking.evidence import Evidence
 from core.ranking.mixture import Mixture
 from core.ranking.weights import fitted
+from core.ranking.wordlists import chinese_words
 from core.text.folding import is_han, is_word
 from core.text.units import END
 
-import os
-MOST_STEPS = int(os.environ.get("STEPS", 30))
-_LEAST_SHARE = 0.12
+MOST_STEPS = 24
+_LEAST_SHARE = 0.15
+_LIKELY = 0.5
 
 # A path, the probability that it carries, the units of context that it matched, and whether it is a sighting of its own.
 Strand = tuple[Sequence[str], float, int, bool]
+# A unit that may follow, its strands, the probability that they carry, and the features that tell how far to trust it.
+Step = tuple[str, list[Strand], float, tuple[float, ...]]
 
 
 @dataclass(slots=True, eq=False)
@@ -25,6 +29,7 @@ class Phrase:
     units: tuple[str, ...]
     probability: float
     parent: "Phrase | None" = None
+    sequel: "Phrase | None" = None  # the phrase one unit longer, where that is more likely than not
 
 
 def strands_of(mixture: Mixture, firsts: Sequence[str]) -> dict[str, list[Strand]]:
@@ -36,58 +41,68 @@ def strands_of(mixture: Mixture, firsts: Sequence[str]) -> dict[str, list[Strand
     return strands
 
 
-def steps(
-    strands: list[Strand], units: tuple[str, ...], mass: float, evidence: Evidence
-) -> list[tuple[str, list[Strand], float, list[float]]]:
-    """Each unit that may follow, with its strands, their mass, and the features that tell how far to trust it."""
-    depth = len(units)
+def steps(strands: list[Strand], units: tuple[str, ...], mass: float, evidence: Evidence) -> list[Step]:
+    depth, last = len(units), units[-1]
     groups: dict[str, list[Strand]] = {}
-    going_on = 0.0
+    weights: dict[str, float] = {}
     sightings = 0
     for strand in strands:
         if len(strand[0]) > depth:
-            groups.setdefault(strand[0][depth], []).append(strand)
-            going_on += strand[1]
             sightings += strand[3]
-    groups.pop(END, None)
+            if (unit := strand[0][depth]) in groups:
+                groups[unit].append(strand)
+                weights[unit] += strand[1]
+            else:
+                groups[unit] = [strand]
+                weights[unit] = strand[1]
+    going_on = sum(weights.values())
     found = []
-    for unit, group in groups.items():
-        weight = 0.0
+    for unit, weight in weights.items():
+        if (share := weight / going_on) < _LEAST_SHARE or unit == END:
+            continue
         support = order = 0
-        for _, part, matched, fresh in group:
-            weight += part
+        for _, _, matched, fresh in groups[unit]:
             support += fresh
             if matched > order:
                 order = matched
-        share = weight / going_on
-        if share >= _LEAST_SHARE:
-            han, last = is_han(unit), units[-1]
-            repeats = log((evidence.repeats + 5) / (evidence.tokens + 100))
-            features = [
-                *(1.0, log(share), log(1.03 - share), log(going_on / mass), log(mass)),
-                *(log(1 + support), log(1 + sightings), support == 1, support == 0, support == sightings),
-                *(log(order + depth), log(depth), han, han * log(order + depth), han * log(1 + support)),
-                *(not is_word(unit), not is_word(last), repeats, len(unit) > 4, len(last) > 4),
-                *(log(1 + support) * log(1.03 - share), order == 0, log(evidence.tokens + 100), unit[0].isdigit()),
-            ]
-            found.append((unit, group, weight, features))
+        doubt, backing, reach, han = log(1.03 - share), log(1 + support), log(order + depth), is_han(unit)
+        features = (
+            1.0, log(share), doubt, log(going_on / mass), log(mass),
+            backing, backing * doubt, log(1 + sightings), support == 1, support == 0,
+            reach, order == 0, han, han * reach, han * backing, han and _bond(last, unit),
+            not is_word(unit), not is_word(last), unit[0].isdigit(), len(unit) > 4, len(last) > 4,
+            log((evidence.repeats + 5) / (evidence.tokens + 100)), log(evidence.tokens + 100),
+        )  # fmt: skip
+        found.append((unit, groups[unit], weight, features))
     return found
 
 
-def grow(mixture: Mixture, firsts: list[Phrase], evidence: Evidence, floor: float) -> list[Phrase]:
-    """The first units and the phrases that follow from them, likeliest first, down to a probability of `floor`."""
+def grow(mixture: Mixture, firsts: list[Phrase], evidence: Evidence) -> list[Phrase]:
+    """The first units, which come likeliest first, and the phrases that follow from them. Parents precede children."""
     strands = strands_of(mixture, [first.units[0] for first in firsts])
     weights = fitted().step
+    floor = firsts[-1].probability / 2 if firsts else 0
     phrases = list(firsts)
-    waiting = [(-first.probability, first.units, first, strands[first.units[0]], first.probability) for first in firsts]
-    for _ in range(MOST_STEPS):
+    # Every first unit gets its turn, then the likeliest phrase.
+    waiting = [(-1.0, first.units, first, strands[first.units[0]], first.probability) for first in firsts]
+    waiting.sort()
+    for _ in range(MOST_STEPS + len(firsts)):
         if not waiting:
             break
         _, units, parent, group, mass = heappop(waiting)
         for unit, subgroup, weight, features in steps(group, units, mass, evidence):
-            probability = parent.probability / (1 + exp(-sum(map(mul, weights, features))))
-            if probability >= floor:
-                phrase = Phrase((*units, unit), probability, parent)
+            chance = 1 / (1 + exp(-sum(map(mul, weights, features))))
+            if chance > _LIKELY or chance * parent.probability >= floor:
+                phrase = Phrase((*units, unit), chance * parent.probability, parent)
                 phrases.append(phrase)
-                heappush(waiting, (-probability, phrase.units, phrase, subgroup, weight))
+                heappush(waiting, (-phrase.probability, phrase.units, phrase, subgroup, weight))
+                if chance > _LIKELY:
+                    parent.sequel = phrase
     return phrases
+
+
+@lru_cache(maxsize=1 << 15)
+def _bond(first: str, second: str) -> float:
+    """How much of the first character's use as the start of a listed word goes on with the second."""
+    listed = chinese_words()
+    return (listed.count_with(first + second) / (listed.count_with(first) + 1)) ** 0.5  # type: ignore[no-any-return]

@@ -1,33 +1,38 @@
 """The sources of a prediction. Each counts what came next in one kind of context."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from core.ranking.evidence import ORDERS, UNFINISHED, Evidence, Question, Words
 from core.ranking.wordlists import chinese_words, english_pairs, english_words
-from core.text.folding import HAN, is_han
+from core.text.folding import is_han, is_word
 from core.text.history import continuations
 from core.text.tail import Tail
-from core.text.units import END, START, join, units_of
+from core.text.units import END, join, units_of
 
 OWN_ORDERS = (0, 1, 2, 5)
 _OWN_MATCHES = 12
 _LISTED_WORDS = 12
 _LISTED_UNFINISHED = (1, 2, 3)
 
-NAMES = (
-    *(f"context {order}" for order in ORDERS),
-    *("bigram", "bigram unfinished", "skip-gram", "vocabulary"),
-    *(f"vocabulary unfinished {length}" for length in UNFINISHED),
-    *("word list", "pair list"),
-    *(f"word list unfinished {length}" for length in _LISTED_UNFINISHED),
-    *(f"own {order}" for order in OWN_ORDERS),
+Kind = Literal["context", "bigram", "skip-gram", "vocabulary", "word list", "pair list", "own"]
+# A kind and a length. For contexts and one's own messages, the length is the units of context.
+# For the rest, it is how much of a Chinese word is taken to be typed already: 0 where the last word is finished.
+Name = tuple[Kind, int]
+NAMES: tuple[Name, ...] = (
+    *(("context", order) for order in ORDERS),
+    ("bigram", 0),
+    ("bigram", 1),
+    ("skip-gram", 0),
+    *(("vocabulary", length) for length in (0, *UNFINISHED)),
+    ("pair list", 0),
+    *(("word list", length) for length in (0, *_LISTED_UNFINISHED)),
+    *(("own", order) for order in OWN_ORDERS),
 )
 
 # A way that the text went on: its units, and how many times over it counts.
-Path = tuple[list[str] | tuple[str, ...], int]
+Path = tuple[Sequence[str], int]
 
 
 class Source(NamedTuple):
@@ -36,15 +41,22 @@ class Source(NamedTuple):
     matched: int  # how much of that the prefix leaves, or how many kinds of word
     paths: list[Path]  # the same counts, with the units that came after
     order: int = 0  # the units of context that the paths matched
-    fresh: bool = False  # whether each path is a sighting that no other source holds
+    fresh: bool = False  # whether the paths are sightings that no other source holds
 
 
-def gather(tail: Tail, question: Question, evidence: Evidence, history: bytes) -> dict[str, Source]:
-    found = {**dict(_taught(tail, question, evidence)), **dict(_listed(tail)), **dict(_own(tail, history))}
-    return found
+Sources = dict[Name, Source]
 
 
-def _taught(tail: Tail, question: Question, evidence: Evidence) -> Iterator[tuple[str, Source]]:
+def gather(tail: Tail, question: Question, evidence: Evidence, history: bytes) -> Sources:
+    sources: Sources = {}
+    _add_runs(sources, tail, evidence)
+    _add_words(sources, tail, question, evidence)
+    _add_word_lists(sources, tail)
+    _add_own(sources, tail, history)
+    return sources
+
+
+def _add_runs(sources: Sources, tail: Tail, evidence: Evidence) -> None:
     source = Source({}, 0, 0, [])
     for order, runs in zip(ORDERS, evidence.runs, strict=False):
         if runs.sample:
@@ -52,50 +64,65 @@ def _taught(tail: Tail, question: Question, evidence: Evidence) -> Iterator[tupl
             paths = [line.split(" ")[order:-1] for line in runs.sample.split("\n")]
             source = _of_paths(paths, runs.seen, runs.matched, order, fresh)
         else:
-            source = source._replace(seen=runs.seen, order=order, fresh=False)
-        yield f"context {order}", source
-    for name, row, (_, prefix) in zip(("bigram", "bigram unfinished"), evidence.rows, question.rows, strict=False):
-        yield name, _of_taught(row, prefix, tail)
-    for index, (words, prefix) in enumerate(zip(evidence.vocabulary, question.prefixes, strict=True)):
-        yield f"vocabulary unfinished {index}" if index else "vocabulary", _of_taught(words, prefix, tail)
+            source = Source(source.counts, runs.seen, source.matched, source.paths, order)
+        sources["context", order] = source
     if evidence.skips:
         paths = [line.split(" ")[3:-1] for line in evidence.skips.sample.split("\n")]
         matching = [path for path in paths if path and path[0].startswith(tail.prefix)]
-        yield "skip-gram", _of_paths(matching, evidence.skips.seen, len(matching), 1, True)
+        sources["skip-gram", 0] = _of_paths(matching, evidence.skips.seen, len(matching), 1, True)
 
 
-def _listed(tail: Tail) -> Iterator[tuple[str, Source]]:
-    if tail.prefix or not HAN.search(tail.text):
-        yield "word list", _english(tail.prefix)
-        yield "pair list", _english_after(tail.words[-1], tail.prefix)
+def _add_words(sources: Sources, tail: Tail, question: Question, evidence: Evidence) -> None:
+    def of(words: Words, prefix: str, bilingual: bool) -> Source:
+        if tail.prefix:
+            return Source(words.counts, words.seen, words.kinds, [])
+        counts = _in_language(words.counts, tail) if bilingual and not prefix else words.counts
+        return _of_words(counts, len(units_of(prefix)), words.seen, words.kinds)
+
+    for length, (row, (word, prefix)) in enumerate(zip(evidence.rows, question.rows, strict=True)):
+        sources["bigram", length] = of(row, prefix, bilingual=not is_word(word))
+    for length, (words, prefix) in enumerate(zip(evidence.vocabulary, question.prefixes, strict=True)):
+        sources["vocabulary", length] = of(words, prefix, bilingual=True)
+
+
+def _in_language(counts: dict[str, int], tail: Tail) -> dict[str, int]:
+    """Both languages share the vocabulary and most punctuation, and a line seldom changes language there."""
+    if len(tail.words) == 1:
+        return counts
+    chinese = tail.has_chinese
+    return {word: count for word, count in counts.items() if is_han(word) == chinese or not word.isalpha()} or counts
+
+
+def _add_word_lists(sources: Sources, tail: Tail) -> None:
+    if tail.prefix or not tail.has_chinese:
+        sources["word list", 0] = _listed_english(tail.prefix)
+        sources["pair list", 0] = _listed_english_after(tail.words[-1], tail.prefix)
         return
-    yield "word list", _chinese("")
+    sources["word list", 0] = _listed_chinese("")
     if tail.in_chinese:
         for length in _LISTED_UNFINISHED:
-            yield f"word list unfinished {length}", _chinese("".join(tail.units[-length:]))
+            sources["word list", length] = _listed_chinese("".join(tail.units[-length:]))
 
 
-def _own(tail: Tail, history: bytes) -> Iterator[tuple[str, Source]]:
-    history += f"\n {join(tail.units[:-1])}{END}".encode()
-    for order in OWN_ORDERS:
-        if order > len(tail.units):
-            return
-        context = join(tail.units[-order:]) if order else ""
-        found = continuations(history, context, tail.prefix, _OWN_MATCHES)
+def _add_own(sources: Sources, tail: Tail, history: bytes) -> None:
+    history += f"\n {join(tail.units[:-1])}{END}".encode()  # the line so far is the most recent of all
+    # With no context and no prefix, the latest words would only be repeated.
+    orders = [order for order in OWN_ORDERS if order <= len(tail.units) and (order or tail.prefix)]
+    for order in orders:
+        found = continuations(history, join(tail.units[-order:]) if order else "", tail.prefix, _OWN_MATCHES)
         if not found:
             return
-        yield f"own {order}", _of_paths([text.split(" ") for text in found], len(history), len(found), order, not order)
+        sources["own", order] = _of_paths(found, len(history), len(found), order, order == orders[0])
 
 
-def _of_paths(paths: list[list[str]], seen: int, matched: int, order: int, fresh: bool) -> Source:
-    paths = [path for path in paths if path and path[0] != END]
-    return Source(Counter([path[0] for path in paths]), seen, matched, [(path, 1) for path in paths], order, fresh)
-
-
-def _of_taught(words: Words, prefix: str, tail: Tail) -> Source:
-    if tail.prefix:
-        return Source(words.counts, words.seen, words.kinds, [])
-    return _of_words(words.counts, len(units_of(prefix)), words.seen, words.kinds)
+def _of_paths(paths: Iterable[list[str]], seen: int, matched: int, order: int, fresh: bool) -> Source:
+    counts: dict[str, int] = {}
+    kept: list[Path] = []
+    for path in paths:
+        if path and (first := path[0]) != END:
+            counts[first] = counts.get(first, 0) + 1
+            kept.append((path, 1))
+    return Source(counts, seen, matched, kept, order, fresh)
 
 
 def _of_words(words: dict[str, int], typed_units: int, seen: int, matched: int) -> Source:
@@ -111,21 +138,20 @@ def _of_words(words: dict[str, int], typed_units: int, seen: int, matched: int) 
 
 
 @lru_cache(maxsize=1 << 13)
-def _chinese(prefix: str) -> Source:
+def _listed_chinese(prefix: str) -> Source:
     listed = chinese_words()
     words, total = listed.complete(prefix, _LISTED_WORDS)
     return _of_words(words, len(prefix), listed.count(prefix), total)
 
 
 @lru_cache(maxsize=1 << 13)
-def _english(prefix: str) -> Source:
-    listed = english_words()
-    words, total = listed.complete(prefix, _LISTED_WORDS)
-    return Source({word: count // 10_000 + 1 for word, count in words.items()}, 0, total // 10_000, [])
+def _listed_english(prefix: str) -> Source:
+    words, total = english_words().complete(prefix, _LISTED_WORDS)
+    return Source(words, 0, total, [])
 
 
 @lru_cache(maxsize=1 << 13)
-def _english_after(word: str, prefix: str) -> Source:
+def _listed_english_after(word: str, prefix: str) -> Source:
     pairs, total = english_pairs().complete(f"{word} {prefix}", _LISTED_WORDS)
-    counts = {pair.partition(" ")[2]: count // 1_000_000 for pair, count in pairs.items()}
-    return Source(counts, english_words().count(word) // 10_000, total // 1_000_000, [])
+    counts = {pair.partition(" ")[2]: count for pair, count in pairs.items()}
+    return Source(counts, english_words().count(word), total, [])

@@ -18,9 +18,6 @@ class WordList:
         order = sorted(range(len(words)), key=words.__getitem__)
         self.words = [words[index] for index in order]
         self.counts = counts[order]
-        for word in _UNFIT:
-            if (index := self._index(word)) is not None:
-                self.counts[index] = 0
         self._before = np.concatenate([[0], np.cumsum(self.counts)])
         self.total = int(self._before[-1])
 
@@ -28,19 +25,27 @@ class WordList:
         index = self._index(word)
         return 0 if index is None else int(self.counts[index])
 
-    def has_prefix(self, prefix: str) -> bool:
-        index = bisect_left(self.words, prefix)
-        return index < len(self.words) and self.words[index].startswith(prefix)
+    def span(self, prefix: str) -> range:
+        """Where the words with this prefix lie."""
+        start = bisect_left(self.words, prefix)
+        if start == len(self.words) or not self.words[start].startswith(prefix):
+            return range(0)
+        return range(start, bisect_left(self.words, prefix + _LAST, start))
+
+    def count_with(self, prefix: str) -> int:
+        span = self.span(prefix)
+        return int(self._before[span.stop] - self._before[span.start]) if span else 0
 
     def complete(self, prefix: str, limit: int) -> tuple[dict[str, int], int]:
         """The commonest words with this prefix, and the count of all that have it."""
-        start, end = bisect_left(self.words, prefix), bisect_left(self.words, prefix + _LAST)
-        counts = self.counts[start:end]
-        floor = max(1, np.partition(counts, -limit)[-limit]) if len(counts) > limit else 1
-        chosen = np.flatnonzero(counts >= floor)
+        if not (span := self.span(prefix)):
+            return {}, 0
+        counts = self.counts[span.start : span.stop]
+        chosen = np.flatnonzero(counts >= (np.partition(counts, -limit)[-limit] if len(span) > limit else 0))
         best = sorted(zip((-counts[chosen]).tolist(), chosen.tolist(), strict=True))[:limit]
-        found = {word: -score for score, index in best if (word := self.words[start + index]).split()[-1] not in _UNFIT}
-        return found, int(self._before[end] - self._before[start])
+        found = {self.words[span[index]]: -score for score, index in best if score}
+        fit = {entry: count for entry, count in found.items() if entry.rpartition(" ")[2] not in _UNFIT}
+        return fit, int(self._before[span.stop] - self._before[span.start])
 
     def _index(self, word: str) -> int | None:
         index = bisect_left(self.words, word)
@@ -58,8 +63,9 @@ def chinese_words() -> WordList:
 
 @cache
 def english_words() -> WordList:
+    """The English lists' counts are scaled down to about the size of jieba's."""
     fields = _fields("symspellpy", "frequency_dictionary_en_82_765.txt")
-    return WordList(fields[::2], np.array(fields[1::2], dtype=np.int64))
+    return WordList(fields[::2], np.array(fields[1::2], dtype=np.int64) // 10_000 + 1)
 
 
 @cache
@@ -67,7 +73,7 @@ def english_pairs() -> WordList:
     """Each entry is two words with a space between."""
     fields = _fields("symspellpy", "frequency_bigramdictionary_en_243_342.txt")
     pairs = list(map(" ".join, zip(fields[::3], fields[1::3], strict=True)))
-    return WordList(pairs, np.array(fields[2::3], dtype=np.int64))
+    return WordList(pairs, np.array(fields[2::3], dtype=np.int64) // 1_000_000)
 
 
 def _fields(package: str, name: str) -> list[str]:

@@ -1,6 +1,5 @@
-"""Answers ranking's question in one round trip."""
+"""Answers ranking's questions, each in one round trip of bounded size."""
 
-import os
 import msgspec
 
 from core.ranking.evidence import Evidence, Question
@@ -9,12 +8,14 @@ from core.store.keys import run_bucket
 from core.store.models import Model
 from core.store.tally import FEW_FOLLOWERS
 
-SAMPLE_RUNS = int(os.environ.get("SAMPLE", 24))  # read for each length of context
-HEAD_WORDS = int(os.environ.get("HEAD", 16))  # read from each ranking
-SCAN_WORDS = int(os.environ.get("SCAN", 160))  # looked through for those with a prefix
+SAMPLE_RUNS = 24  # read for each length of context
+HEAD_WORDS = 16  # read from each ranking
+SCAN_WORDS = 160  # looked through for those with a prefix
 _LIMITS = SAMPLE_RUNS, HEAD_WORDS, SCAN_WORDS, FEW_FOLLOWERS
+_WIDE_WORDS = 40
 
-_decode = msgspec.json.Decoder(Evidence).decode
+_decode_evidence = msgspec.json.Decoder(Evidence).decode
+_decode_words = msgspec.json.Decoder(tuple[dict[str, int], dict[str, int]]).decode
 
 
 def read_evidence(database: Database, model: Model, question: Question) -> Evidence:
@@ -22,4 +23,14 @@ def read_evidence(database: Database, model: Model, question: Question) -> Evide
     contexts = filter(None, [*question.contexts, question.skipping])
     buckets = [keys.runs + run_bucket(*context.split(" ", 2)[:2]) for context in contexts]
     request = msgspec.json.encode((vars(keys), question, buckets, _LIMITS))
-    return _decode(database.script("evidence")([keys.totals], [request]))
+    return _decode_evidence(database.script("evidence")([keys.totals], [request]))
+
+
+def read_words(
+    database: Database, model: Model, previous: str, words: list[str], prefixes: list[str]
+) -> tuple[dict[str, int], dict[str, int]]:
+    """Counts after `previous`, and in all: of these words, of its main followers, and of words with the prefixes."""
+    keys = database.keys.model(model.id)
+    request = msgspec.json.encode((words, prefixes, keys.initials, _WIDE_WORDS))
+    tables = [keys.words, keys.alphabet, keys.followers + previous, keys.ranked + previous]
+    return _decode_words(database.script("words")(tables, [request]))

@@ -39,9 +39,7 @@ class Sentences:
 
     def teach(self, model: Model, texts: Sequence[str], author: str, once: str | None = None) -> list[str]:
         """Checks the whole batch, then teaches it. A repeat with the same `once` finishes it, and counts once."""
-        if len(texts) > MAX_BATCH:
-            raise TooLarge("A batch holds at most {limit} sentences. Send them in parts.", limit=MAX_BATCH)
-        lines = [_clean_numbered(text, number, len(texts)) for number, text in enumerate(texts, 1)]
+        lines = clean_batch(texts)
         ledger = None
         if once is not None:
             key = self._database.keys.model(model.id).ledger(digest(author, once))
@@ -158,6 +156,12 @@ def make_record(model: Model, line: str, author: str = "", batch: str = "") -> R
 def _sentence(stored: Stored) -> Sentence:
     id, record = stored
     return Sentence(str(id), record.text, record.author, record.batch)
+
+
+def clean_batch(texts: Sequence[str]) -> list[str]:
+    if len(texts) > MAX_BATCH:
+        raise TooLarge("A batch holds at most {limit} sentences. Send them in parts.", limit=MAX_BATCH)
+    return [_clean_numbered(text, number, len(texts)) for number, text in enumerate(texts, 1)]
 
 
 def _clean_numbered(text: str, number: int, size: int) -> str:

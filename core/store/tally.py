@@ -1,6 +1,5 @@
 """Derives counts from cut sentences. Teaching adds a tally, and forgetting takes the same one away."""
 
-import os
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,10 +9,10 @@ from msgspec import Struct
 
 from core.store.keys import run_bucket
 from core.text.cut import Cut
-from core.text.units import END, GAP, START, join, stretch_units, stretches
+from core.text.units import END, join, stretch_units, stretches
 
 # Redis packs a sorted set tightly while no member is over 64 bytes.
-RUN_BYTES = int(os.environ.get("RB", 60))
+RUN_BYTES = 60
 # A word with more followers than this has them ranked as well, so that reading its best stays cheap.
 FEW_FOLLOWERS = 32
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import accumulate
 
 
 def cut(run: str) -> list[str]:
     """Cuts a simplified copy, as jieba knows little traditional text, and returns the words as they were written."""
-    simplified = "".join(map(simplify, run))
+    simplified = "".join(map(_simplify, run))
     words = _jieba()(simplified)
     if simplified == run:
         return words
@@ -14,8 +15,13 @@ def cut(run: str) -> list[str]:
     return ["".join(next(characters) for _ in word) for word in words]
 
 
+def splits_word(before: str, after: str) -> bool:
+    """Whether these two runs meet inside a word."""
+    return len(before) not in accumulate(map(len, cut(before + after)))
+
+
 @cache
-def simplify(character: str) -> str:
+def _simplify(character: str) -> str:
     simplified = _converter()(character)
     return simplified if len(simplified) == 1 else character
 

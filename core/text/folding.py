@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 HAN_RANGES = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 HAN = re.compile(f"[{HAN_RANGES}]")
@@ -26,10 +27,12 @@ def fold(word: str) -> str:
     return plain if " " in key or bool(HAN.search(key)) != bool(HAN.search(plain)) else key
 
 
+@lru_cache(maxsize=1 << 16)
 def is_han(key: str) -> bool:
     return HAN.match(key) is not None
 
 
+@lru_cache(maxsize=1 << 16)
 def is_word(key: str) -> bool:
     """True of words and numbers, amounts such as $5 included; false of punctuation and emoji."""
     return key[:1].isalnum() or key[1:2].isalnum()

@@ -18,16 +18,16 @@ def history_line(id: str, cut: Cut) -> str:
     return f"\n{id} {units}{spellings}\t"
 
 
-def continuations(history: bytes, context: str, prefix: str, limit: int) -> list[str]:
-    """What followed the context and began with the prefix, latest first."""
+def continuations(history: bytes, context: str, prefix: str, limit: int) -> list[list[str]]:
+    """The units that followed the context and began with the prefix, latest first."""
     needle = f" {context}{prefix}".encode()
     skip = len(needle) - len(prefix.encode())
-    found: list[str] = []
+    found = []
     at = history.rfind(needle)
     while at >= 0 and limit:
         text, end, _ = history[at + skip : at + skip + _PHRASE_BYTES].partition(_END)
         if text > b" ":  # not an end, a start or the spellings
-            found.append((text + end if end else text.rpartition(b" ")[0]).decode())
+            found.append((text + end if end else text.rpartition(b" ")[0]).decode().split(" "))
         limit -= 1
         at = history.rfind(needle, 0, at + len(needle) - 1)
     return found

@@ -1,15 +1,15 @@
 """Chooses among the ways in which a word was written."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from core.text.cut import OPENING_CAPITAL
 
 _ALWAYS_CAPITAL = frozenset(["i", "i'm", "i'll", "i've", "i'd"])
 
 
-class Forms(NamedTuple):
+class Forms(Struct, array_like=True):
     total: int  # of the word, however it was written
-    counts: list[tuple[str, int]]  # of the forms that differ from its key, most frequent first
+    counts: tuple[tuple[str, int], ...] = ()  # of the forms that differ from its key, most frequent first
 
     @property
     def plain(self) -> int:

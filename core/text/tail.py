@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from core.text.folding import APOSTROPHES, fold, is_han, is_word
+from core.text.folding import APOSTROPHES, HAN, fold, is_han, is_word
 from core.text.tokens import Token, tokenise, visible
 from core.text.units import GAP, stretch_units, stretches
 
@@ -24,6 +24,10 @@ class Tail(NamedTuple):
     @property
     def spaced(self) -> bool:
         return self.text[-1:].isspace()
+
+    @property
+    def has_chinese(self) -> bool:
+        return not self.text.isascii() and HAN.search(self.text) is not None
 
     @property
     def in_chinese(self) -> bool:

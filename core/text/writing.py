@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from core.text import chinese
 from core.text.cut import SENTENCE_ENDS, mark_slot
 from core.text.folding import HAN, HAN_RANGES, is_han, is_word
 from core.text.spelling import Forms, usual_spelling
@@ -12,14 +13,16 @@ from core.text.units import START
 CLOSING = frozenset([*".,!?;:)]}%”'/…。、》」』】", "..", "...", "……"])
 _OPENING = frozenset("([{“/@#$£€¥")
 _WIDE = {mark: chr(ord(mark) + 0xFEE0) for mark in "!(),:;?"}
+_WORD_CONTEXT = 6
+_HAN_START, _HAN_END = re.compile(f"[{HAN_RANGES}]{{1,4}}"), re.compile(f"[{HAN_RANGES}]+$")
 _UNSPACED = re.compile(f"[{HAN_RANGES}\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]")
 
 
 def slots(tail: Tail, units: Sequence[str]) -> list[str]:
     """Where each unit's spelling is kept; empty for a unit that is only written one way."""
-    chinese = HAN.search(tail.text + "".join(units))
+    in_chinese = tail.has_chinese or any(map(is_han, units))
     return [
-        mark_slot(previous, unit) if chinese and unit in _WIDE else unit if is_word(unit) and not is_han(unit) else ""
+        mark_slot(previous, unit) if in_chinese and unit in _WIDE else unit if is_word(unit) and not is_han(unit) else ""
         for previous, unit in zip([tail.units[-1] if tail.units else START, *units], units, strict=False)
     ]
 
@@ -33,9 +36,10 @@ def write(tail: Tail, units: Sequence[str], slots: Sequence[str], forms: Mapping
         if not slot:
             word = unit
         elif slot != unit:
-            word = forms[slot].counts[0][0] if slot in forms else _WIDE[unit] if _UNSPACED.match(text[-1:]) else unit
+            counted = forms[slot].counts
+            word = counted[0][0] if counted else _WIDE[unit] if _UNSPACED.match(text[-1:]) else unit
         else:
-            word = usual_spelling(unit, forms.get(unit))
+            word = usual_spelling(unit, forms[unit])
             if tail.replaces and not index:
                 word = _in_typed_case(word, tail.replaces)
             elif (previous == START or previous in SENTENCE_ENDS) and word.islower() and not HAN.search(text):
@@ -45,6 +49,19 @@ def write(tail: Tail, units: Sequence[str], slots: Sequence[str], forms: Mapping
         text += word
         previous = unit
     return text[len(before) :].rstrip()
+
+
+def begun_word(tail: Tail, text: str) -> str:
+    """The typed part of a Chinese word that the text goes on with, so that the word can be shown whole."""
+    typed, added = _HAN_END.search(tail.text[-_WORD_CONTEXT:]), _HAN_START.match(text)
+    if not (typed and added):
+        return ""
+    left = typed[0]
+    for word in chinese.cut(left + added[0]):
+        if len(word) > len(left):
+            break
+        left = left[len(word) :]
+    return left
 
 
 def _in_typed_case(word: str, typed: str) -> str:

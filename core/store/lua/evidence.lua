@@ -44,6 +44,8 @@ end
 local totals = call('HMGET', KEYS[1], 'tokens', 'pairs', 'repeats')
 local reply = {tokens = tonumber(totals[1] or 0), pairs = tonumber(totals[2] or 0), repeats = tonumber(totals[3] or 0)}
 
+if question.prefix ~= '' then reply.chinese = call('ZLEXCOUNT', keys.alphabet, '[一', '(ꀀ') > 0 end
+
 local function count_runs(key, start)
   return call('ZLEXCOUNT', key, '[' .. start, '(' .. start .. '\255')
 end
