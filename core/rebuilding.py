@@ -29,9 +29,9 @@ def mark_for_rebuild(store: Store, model: Model) -> None:
 
 
 def rebuild(store: Store, model: Model, from_start: bool = False) -> Iterator[Progress]:
-    """Goes on from where an unfinished rebuild stopped. It ends quietly when a newer one takes over."""
+    """Goes on from where an unfinished rebuild stopped. A newer one takes over from it."""
     job = _take(store, model, from_start)
-    with suppress(LedgerClosed), job.running():
+    with job.running():
         model, last_id = _latest(store, model), last_sentence_id(store, model)
         done = read_jobs(store, model, [_JOB])[0].done
         yield Progress(done, last_id)

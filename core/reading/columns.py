@@ -83,6 +83,7 @@ def column_texts(
     wanted = [(folded.index(fold(name)), values) for name, values in filters.items()]
     fold_value = lru_cache(maxsize=64)(fold)
     skipped[Skip.TITLE] += table.title_rows
+    skipped[Skip.EMPTY] += table.empty_rows
     for number, cells in table.rows:
         text = cells[text_at] if text_at < len(cells) else ""
         if not text or text in _SPREADSHEET_ERRORS:

@@ -32,6 +32,8 @@ class Table:
     """Every row of data, the sample's too."""
     title_rows: int = 0
     sheet: str | None = None
+    empty_rows: int = 0
+    """Those below the header that `rows` leaves out."""
 
 
 def trimmed(cells: Iterable[str]) -> Cells:
@@ -74,9 +76,12 @@ def check_width(source: Source, width: int) -> None:
 def table_of(source: Source, options: Options, rows: Iterator[Row], sheet: str | None = None) -> Table:
     """A sheet's rows as a table, without any title and header."""
     head: list[Row] = []
+    empty_after: Counter[int] = Counter()
     chars = 0
     for row in rows:
-        if row[1]:
+        if not row[1]:
+            empty_after[len(head)] += 1
+        else:
             check_width(source, len(row[1]))
             head.append(row)
             chars += sum(map(len, row[1]))
@@ -86,9 +91,9 @@ def table_of(source: Source, options: Options, rows: Iterator[Row], sheet: str |
     found = find_header(filled, options)
     header, start = (None, 0) if found is None else (filled[found], found + 1)
     width = max(map(len, filled[found:]), default=0)
-    return Table(
-        column_names(header or [], width), header, filled[start:], chain(head[start:], rows), found or 0, sheet
-    )
+    empty = sum(count for filled_rows, count in empty_after.items() if filled_rows >= start)
+    data = chain(head[start:], rows)
+    return Table(column_names(header or [], width), header, filled[start:], data, found or 0, sheet, empty)
 
 
 def find_header(rows: Sequence[Cells], options: Options) -> int | None:
