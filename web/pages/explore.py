@@ -12,7 +12,7 @@ from core.explore.table import MAX_PAD_CHARS, MAX_TABLE_WORDS, model_table, scra
 from core.explore.walk import follower_tree
 from core.language_model import generate
 from core.skipgrams.inspection import check_length
-from core.text.folding import is_word
+from core.text.folding import is_han, is_word
 from core.text.sentence import clean_sentence
 from core.text.tokens import tokenise
 from web.access import Right, current_model, current_store, requires
@@ -124,21 +124,24 @@ def _word(form: Form) -> dict[str, object]:
     if offset and offset >= followers.kinds:
         last = max(math.ceil(followers.kinds / _FOLLOWERS_A_PAGE), 1)
         raise Invalid("The last page is number {last}. Choose one up to that.", last=last)
+    tree = follower_tree(store, model, word)
     return {
         "word": word,
         "trail": [each[:MAX_WORD_CHARS] for each in form["trail"].split()[-_TRAIL_WORDS:]],
         "followers": followers,
         "offset": offset,
         "page_number": offset // _FOLLOWERS_A_PAGE + 1,
-        "graph": Graph(follower_tree(store, model, word)) if followers.total else None,
+        "graph": Graph(tree) if tree.branches and followers.total else None,
         "pieces": [token.text for token in tokenise(word, model.custom_words)],
     }
 
 
 def _frequent_word() -> str:
-    """One to begin with, whose graph has something to show."""
-    store, model = current_store(), current_model()
-    words = [word for word, _ in store.counts.top_words(model, _MOST_FREQUENT)]
-    return max(
-        words, key=lambda word: (is_word(word), min(store.counts.followers(model, word, limit=0).kinds, 4)), default=""
-    )
+    """One to begin with: in the reader's language if there is one, and with several followers to draw."""
+    store, model, reads_chinese = current_store(), current_model(), current_language() == "zh"
+
+    def appeal(word: str) -> tuple[bool, int, bool]:
+        kinds = store.counts.followers(model, word, limit=0).kinds
+        return is_word(word), min(kinds, 4), is_han(word) == reads_chinese
+
+    return max((word for word, _ in store.counts.top_words(model, _MOST_FREQUENT)), key=appeal, default="")

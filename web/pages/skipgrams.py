@@ -9,9 +9,9 @@ from flask.typing import ResponseReturnValue
 from msgspec import json
 
 from core.errors import Invalid, NotFound
-from core.skipgrams import coverage as limits
+from core.skipgrams import coverage as coverage_limits
 from core.skipgrams.coverage import measure_coverage
-from core.skipgrams.download import as_csv, download_rows
+from core.skipgrams.download import MAX_ROWS, as_csv, download_rows
 from core.skipgrams.inspection import LEFT_SYMBOL, MAX_N, MAX_TEXT_CHARS, RIGHT_SYMBOL, Inspection
 from core.skipgrams.positions import Gram, Positions, skips
 from core.store import Model
@@ -24,7 +24,8 @@ from web.pictures.arcs import ArcPicture
 blueprint = Blueprint("skipgrams", __name__, url_prefix="/skipgrams")
 
 EXAMPLES = {"en": "Insurgents killed in ongoing fighting", "zh": "叛乱分子在持续战斗中丧生"}
-_OPTIONS = {"pad_left": "", "pad_right": "", "left_symbol": LEFT_SYMBOL, "right_symbol": RIGHT_SYMBOL, "gram": "1"}
+_EVERYDAY_EXAMPLES = {"en": "I really like it", "zh": "我也很喜欢你"}  # The starter model has counts for these.
+_OPTIONS = {"pad_left": "", "pad_right": "", "left_symbol": LEFT_SYMBOL, "right_symbol": RIGHT_SYMBOL, "gram": ""}
 _COVERAGE_EXAMPLES = {
     "en": {
         "training": "I really like green tea\nShe drinks hot black coffee\nWe met at the old railway station",
@@ -54,8 +55,14 @@ class Page(NamedTuple):
 
 
 @blueprint.context_processor
-def _limits() -> dict[str, object]:
-    return {"examples": EXAMPLES.values(), "max_text_chars": MAX_TEXT_CHARS, "max_n": MAX_N, "limits": limits}
+def _examples_and_limits() -> dict[str, object]:
+    return {
+        "examples": [*EXAMPLES.values(), _EVERYDAY_EXAMPLES[current_language()]],
+        "max_text_chars": MAX_TEXT_CHARS,
+        "max_n": MAX_N,
+        "max_rows": MAX_ROWS,
+        "coverage_limits": coverage_limits,
+    }
 
 
 @blueprint.route("", methods=["GET", "POST"])
@@ -69,14 +76,14 @@ def page() -> ResponseReturnValue:
 @blueprint.route("/skipgrams.csv", methods=["GET", "POST"])
 @requires(Right.PUBLIC)
 def download_csv() -> Response:
-    return _attachment(as_csv(_inspection(_read_form(), _readable_model())), "text/csv")
+    return _attachment(as_csv(_inspection(_read_form(), _readable_model())), "csv", "text/csv")
 
 
 @blueprint.route("/skipgrams.json", methods=["GET", "POST"])
 @requires(Right.PUBLIC)
 def download_json() -> Response:
     inspection = _inspection(_read_form(), _readable_model())
-    return _attachment(json.encode(describe(inspection, 0, download_rows(inspection))), "application/json")
+    return _attachment(json.encode(describe(inspection, 0, download_rows(inspection))), "json", "application/json")
 
 
 @blueprint.route("/coverage", methods=["GET", "POST"])
@@ -119,7 +126,8 @@ def _inspect(form: Form) -> dict[str, object]:
     found = {"inspection": inspection, "model": model, "note": note and translate(note.template, **note.values)}
     if not positions.total:
         return dict(found)
-    rank = whole_number(form, "gram", 1) - 1
+    # The second gram is the first that skips, and so makes the better opening picture.
+    rank = whole_number(form, "gram", 1) - 1 if form["gram"] else min(positions.k, 1)
     if rank >= positions.total:
         raise Invalid("The last skip-gram is number {total}. Choose one up to that.", total=f"{positions.total:,}")
     chosen = positions.at(rank)
@@ -167,6 +175,6 @@ def _steps(last: int) -> list[int]:
     return sorted({last * step // (_CHART_BARS - 1) for step in range(_CHART_BARS)})
 
 
-def _attachment(content: bytes, mimetype: str) -> Response:
-    # The browser takes the file's name from the address.
-    return Response(content, mimetype=mimetype, headers={"Content-Disposition": "attachment"})
+def _attachment(content: bytes, suffix: str, mimetype: str) -> Response:
+    disposition = f'attachment; filename="skipgrams.{suffix}"'
+    return Response(content, mimetype=mimetype, headers={"Content-Disposition": disposition})

@@ -2,11 +2,14 @@
 
 from flask import Blueprint, render_template, request
 
-from core.explain import explain
+from core.explain import Contribution, explain
+from core.text.folding import is_han
 from web.access import Right, current_caller, current_model, current_store, requires
 from web.pages.queries import is_htmx
 
 blueprint = Blueprint("why", __name__)
+
+_KINDS = ("context", "skip-gram", "own", "vocabulary", "word list")
 
 
 @blueprint.post("/explore/why")
@@ -17,7 +20,16 @@ def page() -> str:
     return render_template(
         "explore/why_answer.html" if is_htmx() else "explore/why.html",
         explanation=explanation,
+        sources=_by_kind(explanation.contributions),
+        is_chinese=is_han(explanation.first),
         before=text.removesuffix(replaces),
         suggestion=suggestion,
         replaces=replaces,
     )
+
+
+def _by_kind(contributions: list[Contribution]) -> list[tuple[str, list[Contribution]]]:
+    """Every kind, the one that gave most first, and in each the longest context first."""
+    longest_first = sorted(contributions, key=lambda part: -part.length)
+    groups = [(kind, [part for part in longest_first if part.kind == kind]) for kind in _KINDS]
+    return sorted(groups, key=lambda group: -sum(part.probability for part in group[1]))
