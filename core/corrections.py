@@ -78,9 +78,7 @@ def _typos(store: Store, model: Model, exact: Prediction) -> Scores:
     return {word: score * typos.slip_chance(typed, word) for word, score in scores.items() if _is_close(typed, word)}
 
 
-def _backed_off(
-    store: Store, model: Model, exact: Prediction, listed: Scores, prefixes: list[str]
-) -> Scores:
+def _backed_off(store: Store, model: Model, exact: Prediction, listed: Scores, prefixes: list[str]) -> Scores:
     """A plain mixture of the bigram, the vocabulary and the word list, over far more words than ranking reads."""
     followers, counts = read_words(store, model, exact.tail.words[-1], list(listed), prefixes)
     followed, tokens = exact.evidence.rows[0].seen + 1, exact.evidence.tokens + 1000

@@ -93,5 +93,7 @@ def _reach(line: str, offer: str) -> int:
     end = len(offer)
     if line[:end].lower() != offer.lower():
         return 0
-    halved = end < len(line) and all(char.isascii() and (char.isalnum() or char == "'") for char in line[end - 1 : end + 1])
+    halved = end < len(line) and all(
+        char.isascii() and (char.isalnum() or char == "'") for char in line[end - 1 : end + 1]
+    )
     return 0 if halved else end

@@ -14,11 +14,10 @@ from typing import NamedTuple
 from msgspec import json
 from redis import RedisCluster, ResponseError
 
-from core.errors import Invalid, RateLimited, TooLarge, Unavailable
+from core.errors import RateLimited, TooLarge, Unavailable
 from core.store import Model, Store
 from core.store.keys import digest
-from core.store.sentences import ONCE_SECONDS
-from core.text.sentence import clean_sentence
+from core.store.sentences import ONCE_SECONDS, clean_batch
 from core.text.tokens import tokenise
 
 
@@ -117,14 +116,14 @@ class Limits:
         self._has_room_until = 0.0
 
     def charge_messages(self, model: Model, writer: Writer, texts: Sequence[str], once: str | None = None) -> None:
-        lines = _clean(texts)
+        lines = clean_batch(texts)
         bill = self._open_bill(writer)
         size = sum(len(line) + MESSAGE_OVERHEAD_CHARS for line in lines)
         bill.add("message-chars", size, MESSAGE_CHARS_A_DAY, DAY, _TOO_MANY_MESSAGES)
         bill.pay(once and digest("messages", model.id, writer.person, once, *lines))
 
     def charge_sentences(self, model: Model, writer: Writer, texts: Sequence[str], once: str | None = None) -> None:
-        lines = _clean(texts)
+        lines = clean_batch(texts)
         size = sum(map(len, lines))
         if size > SENTENCE_CHARS_A_REQUEST:
             raise TooLarge(
@@ -183,16 +182,3 @@ class Limits:
 
 def _every_node(store: Store) -> dict[str, str]:
     return {"target_nodes": RedisCluster.PRIMARIES} if isinstance(store.client, RedisCluster) else {}
-
-
-def _clean(texts: Sequence[str]) -> list[str]:
-    """Text that the store would refuse is refused before it costs anything."""
-    lines = []
-    for number, text in enumerate(texts, 1):
-        try:
-            lines.append(clean_sentence(text))
-        except Invalid as error:
-            if len(texts) == 1:
-                raise
-            raise type(error)("Sentence {number}: {cause} Nothing was taught.", number=number, cause=error) from None
-    return lines

@@ -58,7 +58,7 @@ def rank(
     prediction = predict(store, model, tail, history)
     bars = [barred_runs(texts, model.custom_words) for texts in (model.blocked, _lines(hidden)) if texts]
     is_fit = fitness(tail, bars)
-    chosen = choose(candidates(prediction, bars, limit), tail.prefix, limit, is_fit)
+    chosen = choose(candidates(prediction, bars, limit), tail, limit, is_fit)
     corrected: list[Phrase] = []
     if corrections := correct(store, model, prediction, history):
         corrected = list(islice(filter(is_fit, corrections.phrases), 1 if corrections.modest else limit))

@@ -2,38 +2,32 @@
 
 from collections.abc import Callable
 from math import log
+from typing import NamedTuple
 
 from core.ranking.phrases import Phrase
-from core.text.folding import is_han, is_word
-
-V = dict(han1=1.0, han=0.2, word1=1.0, len1=0.03, word=0.0, len=0.03, mark1=0.5, mark=0.6, zmark1=0.05, zmark=-0.6, sur=0.2, zsur=0.2, one=1.2, whole=-0.3, ends=0.0, zends=0.0, after=0.0, zafter=0.0)
-
-
-def worth(phrase: Phrase, prefix: str) -> float:
-    unit = phrase.units[-1]
-    if phrase.parent is None:
-        if is_han(unit):
-            return V["han1"]
-        if not is_word(unit):
-            return V["mark1"] if unit in ".,?!" else V["zmark1"]
-        left = len(unit) - len(prefix)
-        return V["whole"] if not left else V["one"] if left == 1 else V["word1"] + V["len1"] * min(left, 8)
-    surprise = log(phrase.parent.probability / phrase.probability)
-    if is_han(unit):
-        return V["han"] + V["zsur"] * surprise + V["zafter"] * (not is_word(phrase.units[-2]))
-    if not is_word(unit):
-        return V["zmark"] if is_han(phrase.units[-2]) else V["mark"]
-    return V["word"] + V["len"] * len(unit) + V["sur"] * surprise + V["after"] * (not is_word(phrase.units[-2]))
+from core.text.folding import is_han, is_punctuation, is_word
+from core.text.tail import Tail
 
 
-def choose(phrases: list[Phrase], prefix: str, limit: int, is_fit: Callable[[Phrase], bool]) -> list[Phrase]:
+class _Worth(NamedTuple):
+    """Keys saved, against 1 for a first word. A later unit is worth little: the next suggestion would bring it too."""
+
+    lone_mark: float
+    mark: float
+    letter: float
+    surprise: float  # for each nat: the less expected a unit, the likelier that it would have had to be typed
+    ending: float  # for going as far as is likely, which saves taking a second suggestion
+
+
+# Found by coordinate search on lines held back from the training text.
+_CHINESE = _Worth(lone_mark=-0.15, mark=0.05, letter=0.05, surprise=0.2, ending=0.15)
+_ENGLISH = _Worth(lone_mark=0.5, mark=0.6, letter=0.03, surprise=0.2, ending=0.45)
+_TYPED_ALREADY = -0.45
+
+
+def choose(phrases: list[Phrase], tail: Tail, limit: int, is_fit: Callable[[Phrase], bool]) -> list[Phrase]:
     """Greedy. A typist takes the longest right one, so a phrase counts only for what it adds to a shorter chosen one."""
-    value: dict[Phrase | None, float] = {None: 0.0}
-    for phrase in phrases:
-        value[phrase] = value[phrase.parent] + worth(phrase, prefix)
-    for phrase in phrases:
-        if not phrase.sequel:
-            value[phrase] += V["zends" if is_han(phrase.units[0]) else "ends"] * (value[phrase] > 0)
+    value = _values(phrases, tail.prefix, tail.has_chinese)
     left = {phrase: phrase.probability for phrase in phrases}  # less that of the chosen phrases that extend it
     chosen: set[Phrase] = set()
     while len(chosen) < limit:
@@ -44,7 +38,7 @@ def choose(phrases: list[Phrase], prefix: str, limit: int, is_fit: Callable[[Phr
                 secured[phrase] = value[phrase]
             else:
                 secured[phrase] = base = secured[phrase.parent]
-                if (gain := left[phrase] * (value[phrase] - base)) > most and value[phrase] > base:
+                if (gain := left[phrase] * (value[phrase] - base)) > most and left[phrase] > 0:
                     best, most = phrase, gain
         if best is None:
             break
@@ -57,3 +51,21 @@ def choose(phrases: list[Phrase], prefix: str, limit: int, is_fit: Callable[[Phr
             left[above] -= left[best]
             above = None if above in chosen else above.parent
     return sorted(chosen, key=lambda phrase: (-phrase.probability, phrase.units))
+
+
+def _values(phrases: list[Phrase], prefix: str, chinese: bool) -> dict[Phrase, float]:
+    so_far: dict[Phrase, float] = {}
+    values: dict[Phrase, float] = {}
+    for phrase in phrases:
+        unit, parent = phrase.units[-1], phrase.parent
+        worth = _CHINESE if chinese or is_han(phrase.units[0]) else _ENGLISH
+        if parent is None:
+            value = _TYPED_ALREADY if unit == prefix else worth.lone_mark if is_punctuation(unit) else 1.0
+        elif is_word(unit):
+            surprise = log(parent.probability / phrase.probability)
+            value = so_far[parent] + worth.letter * len(unit) + worth.surprise * surprise
+        else:
+            value = so_far[parent] + worth.mark
+        so_far[phrase] = value
+        values[phrase] = value if phrase.sequel else value + worth.ending
+    return values

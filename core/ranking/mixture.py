@@ -5,7 +5,6 @@ and 1 / T for what it saw at all. Weighting them apart is absolute discounting w
 from a small network that sees how much each source has seen, and never a word. One more weight is left for the unseen.
 """
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -67,7 +66,7 @@ def features(tail: Tail, evidence: Evidence, sources: Sources) -> list[int]:
 
 def mix(tail: Tail, evidence: Evidence, sources: Sources) -> Mixture:
     counts = features(tail, evidence, sources)
-    hidden, hidden_bias, output, output_bias = _layers()
+    hidden, hidden_bias, output, output_bias = fitted().layers
     scores = np.maximum(np.log1p(np.array(counts, dtype=np.float64)) @ hidden + hidden_bias, 0) @ output + output_bias
     weights: list[float] = np.exp(scores - scores.max()).tolist()
     present = []
@@ -81,9 +80,3 @@ def mix(tail: Tail, evidence: Evidence, sources: Sources) -> Mixture:
             present.append((name, each, at_all / kinds - each))
     shares = [Share(name, sources[name], each / total, once / total) for name, each, once in present]
     return Mixture(shares, weights[-1] / total)
-
-
-@cache
-def _layers() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    hidden, output = np.array(fitted().hidden), np.array(fitted().output)
-    return hidden[:-1], hidden[-1], output[:-1], output[-1]

@@ -36,3 +36,7 @@ def is_han(key: str) -> bool:
 def is_word(key: str) -> bool:
     """True of words and numbers, amounts such as $5 included; false of punctuation and emoji."""
     return key[:1].isalnum() or key[1:2].isalnum()
+
+
+def is_punctuation(key: str) -> bool:
+    return unicodedata.category(key[0]).startswith("P")

@@ -15,6 +15,7 @@ _LONG_NUMBER = re.compile(r"(?=[\d+(])\+?\(?(?:\d(?:[ .,()/_‐-―·-]{0,3}\d){
 _LINK = re.compile(
     rf"(?:\b[a-z]{{2,8}}://|https?://|(?<![a-z])www\.)(?:[/=#][{HAN_RANGES}]+|{_CHUNK})*", re.IGNORECASE | re.ASCII
 )
+_CHINESE_DOMAIN = re.compile(r"@[\w-]{1,63}(?:\.(?:[A-Za-z0-9-]+|中[国國]|公司))+")
 _ANNOUNCED = re.compile(
     r"(?:\b(?:password|passcode|passphrase|passwd|pwd|pin|cvv|otp|(?:verification|security) code)\b"
     r"|密[码碼]|口令|[验驗][证證][码碼])"
@@ -24,7 +25,7 @@ _ANNOUNCED = re.compile(
 _UNSPACED = re.compile(f"{_CHUNK}{{4,}}")
 _EDGES = "\"'‘’()[]{}<>,.;:!?"
 _ADDRESS = re.compile(
-    r"[^@]@\w|^@\w+\.\w|\w\.(?:com|org|net|edu|gov|info|biz|io|ai|app|dev|xyz|cn|tw|hk|uk|de|fr|jp|ru|co|cc|tv|ly)\b"
+    r"[^@]@|\w\.(?:com|org|net|edu|gov|info|biz|io|ai|app|dev|xyz|cn|tw|hk|uk|de|fr|jp|ru|co|cc|tv|ly)\b"
     r"|\w\.[a-z]{2,}/",
     re.IGNORECASE,
 )
@@ -56,7 +57,7 @@ def secret_spans(text: str) -> list[tuple[int, int]]:
 
 
 def _suspects(text: str) -> Iterator[tuple[int, int]]:
-    for pattern in _LONG_NUMBER, _LINK:
+    for pattern in _LONG_NUMBER, _LINK, _CHINESE_DOMAIN:
         yield from (found.span() for found in pattern.finditer(text))
     for found in _ANNOUNCED.finditer(text):
         # "The password is wrong" tells none, and "password: wrong" may.
@@ -71,6 +72,8 @@ def _suspects(text: str) -> Iterator[tuple[int, int]]:
 def _is_secret(chunk: str) -> bool:
     if chunk.isalpha() and chunk[1:].islower():
         return len(chunk) > LONGEST_WORD
-    if len(chunk) > LONGEST_WORD and chunk.isascii() or _ADDRESS.search(chunk):
+    if (len(chunk) > LONGEST_WORD and chunk.isascii()) or _ADDRESS.search(chunk):
         return True
-    return len(chunk) >= 6 and bool(_PASSWORD_SHAPE.search(chunk[: 2 * LONGEST_WORD])) and not _EVERYDAY.fullmatch(chunk)
+    return (
+        len(chunk) >= 6 and bool(_PASSWORD_SHAPE.search(chunk[: 2 * LONGEST_WORD])) and not _EVERYDAY.fullmatch(chunk)
+    )

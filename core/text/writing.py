@@ -22,7 +22,11 @@ def slots(tail: Tail, units: Sequence[str]) -> list[str]:
     """Where each unit's spelling is kept; empty for a unit that is only written one way."""
     in_chinese = tail.has_chinese or any(map(is_han, units))
     return [
-        mark_slot(previous, unit) if in_chinese and unit in _WIDE else unit if is_word(unit) and not is_han(unit) else ""
+        mark_slot(previous, unit)
+        if in_chinese and unit in _WIDE
+        else unit
+        if is_word(unit) and not is_han(unit)
+        else ""
         for previous, unit in zip([tail.units[-1] if tail.units else START, *units], units, strict=False)
     ]
 
