@@ -1,9 +1,11 @@
 """Everything that Xiawen keeps in Redis. docs/storage.md describes the layout."""
 
+import secrets
+from contextlib import suppress
 from typing import Self
 
 from core.errors import Conflict
-from core.server.connection import Client, connect
+from core.server.connection import REDIS_ERRORS, Client, connect
 from core.settings import Settings
 from core.store.counts import Counts
 from core.store.database import Database
@@ -27,7 +29,10 @@ class Store(Database):
 
     @classmethod
     def open(cls, settings: Settings) -> Self:
-        return cls(connect(settings), settings.key_prefix)
+        store = cls(connect(settings), settings.key_prefix)
+        with suppress(*REDIS_ERRORS):  # A Redis that takes no writes can still be read, and backed up.
+            store.models.finish_deletions()
+        return store
 
     def delete_model(self, model: Model) -> None:
         self.models.delete(model)
@@ -41,6 +46,7 @@ class Store(Database):
     def _check_format(self) -> None:
         stored = self.client.hget(self.keys.registry, "format")
         if stored is None:
+            self.client.hsetnx(self.keys.registry, "installation", secrets.token_hex(8))
             self.client.hsetnx(self.keys.registry, "format", str(FORMAT_VERSION))
         elif int(stored) > FORMAT_VERSION:
             raise Conflict(

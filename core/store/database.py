@@ -14,6 +14,7 @@ from core.server.erasure import erasing
 from core.store.keys import Keys
 
 Script = Callable[[Sequence[str], Sequence[str | bytes | int | float]], Any]
+Command = tuple[str | bytes | int, ...]
 
 
 class Database:
@@ -24,6 +25,11 @@ class Database:
     def script(self, name: str) -> Script:
         """The script lua/NAME.lua, to be called with its keys and arguments."""
         return partial(self._run, *_load(name))
+
+    def together(self, key: str, commands: Sequence[Command], only_if: tuple[str | bytes, bytes] = ("", b"")) -> Any:
+        """Runs commands in the key's slot as one step. Gives None unless the field `only_if` has that value."""
+        words = [word for command in commands for word in (len(command), *command)]
+        return self.script("together")([key], [*only_if, *words])
 
     def erasing(self) -> AbstractContextManager[None]:
         """Wraps the deletion of text, so that it leaves the server's files as well."""

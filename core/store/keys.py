@@ -1,11 +1,13 @@
 """Names every Redis key. Braces pick the cluster slot: one for a model, and one for a person."""
 
 import hashlib
+import re
 import zlib
 
 RUN_BUCKETS = 1 << 16
 SENTENCES_A_PAGE = 128
 ID_LENGTH = 16
+_OWNERS = re.compile(r":\{(ID)\}:(?:(ID):)?".replace("ID", f"[0-9a-f]{{{ID_LENGTH}}}"))
 
 
 def digest(*parts: str) -> str:
@@ -70,6 +72,7 @@ class Keys:
     def __init__(self, prefix: str) -> None:
         self.prefix = prefix
         self.registry = f"{prefix}:registry"  # hash: the format version, models and credentials
+        self.restoring = f"{prefix}:restoring"  # exists while a process restores a backup
 
     def model(self, model_id: str) -> ModelKeys:
         return ModelKeys(self.prefix, model_id)
@@ -84,6 +87,11 @@ class Keys:
     def reply(self, name: str) -> str:
         """The reply to a request that may be retried."""
         return f"{self.prefix}:reply:{name}"
+
+    def owners(self, key: str) -> tuple[str, str] | None:
+        """The model id and person's digest in a key. The digest is empty in a model's own key."""
+        found = _OWNERS.match(key, len(self.prefix)) if key.startswith(self.prefix) else None
+        return found and ((found[2], found[1]) if found[2] else (found[1], ""))
 
     def patterns(self, model_id: str) -> tuple[str, str]:
         """Match a model's own keys, and everybody's personal keys in it."""

@@ -35,31 +35,27 @@ class Messages:
         self._client = database.client
 
     def send(self, model: Model, person: str, text: str, learn: bool = True, once: str | None = None) -> Message:
+        """Past the limits, the oldest goes."""
         message = Message(secrets.token_hex(_ID_LENGTH // 2), clean_sentence(text), learn, time.time())
-        return self.put(model, self._keys(model, person), message, once)
-
-    def put(self, model: Model, keys: PersonKeys, message: Message, once: str | None = None) -> Message:
-        """Appends the message. Past the limits, the oldest goes."""
+        keys = self._keys(model, person)
         line = history_line(message.id, cut_line(message.text, model.custom_words)) if message.learned else ""
         fingerprint = digest(message.text)
+        receipts = [] if once is None else [keys.once(digest(once))]
         receipt = self._database.script("messages")(
-            [keys.messages, keys.history, *([] if once is None else [keys.once(digest(once))])],
+            [keys.messages, keys.history, *receipts],
             [
                 *("send", _encode(message), line, fingerprint + message.id, ONCE_SECONDS),
                 *(_ID_LENGTH, MAX_MESSAGES, MAX_HISTORY_BYTES),
             ],
         ).decode()
-        self._undo_if_deleted(model, keys)
+        self._undo_if_deleted(model, keys, *receipts)
         if not receipt.startswith(fingerprint):
             raise reused_key()
         return msgspec.structs.replace(message, id=receipt.removeprefix(fingerprint))
 
     def all(self, model: Model, person: str) -> list[Message]:
         """Oldest first."""
-        return self.read(self._keys(model, person))
-
-    def read(self, keys: PersonKeys) -> list[Message]:
-        stored = self._client.lrange(keys.messages, 0, -1)
+        stored = self._client.lrange(self._keys(model, person).messages, 0, -1)
         return [msgspec.json.decode(raw[_ID_LENGTH:], type=Message) for raw in stored]
 
     def get(self, model: Model, person: str, id: str) -> Message:
@@ -108,14 +104,14 @@ class Messages:
         with self._database.erasing():
             self._erase(self._keys(model, person))
 
-    def _erase(self, keys: PersonKeys) -> None:
-        self._client.delete(keys.messages, keys.history, keys.hidden)
+    def _erase(self, keys: PersonKeys, *receipts: str) -> None:
+        self._client.delete(keys.messages, keys.history, keys.hidden, *receipts)
 
-    def _undo_if_deleted(self, model: Model, keys: PersonKeys) -> None:
+    def _undo_if_deleted(self, model: Model, keys: PersonKeys, *receipts: str) -> None:
         """A person and a model lie in different slots, so the model may have been swept just before the write."""
         if not self._client.exists(self._database.keys.model(model.id).totals):
             with self._database.erasing():
-                self._erase(keys)
+                self._erase(keys, *receipts)
             raise no_such_model(model.name)
 
     def _replace(self, model: Model, person: str, old: Message, new: Message | None) -> bool:

@@ -5,12 +5,17 @@ import signal
 import pytest
 import redis
 
-from core.server import config
+from core.server import config, erasure
 from core.server.connection import connect
-from core.server.erasure import erasing, mark_erased, needs_purge, purge
+from core.server.erasure import erasing, needs_purge, purge
 from tests.fixtures.servers import running_server, wait_until
 
 SECRET = "我的秘密"
+
+
+def mark_erased(client, prefix):
+    with erasing(client, prefix):
+        pass
 
 
 def store_and_erase(site, client, prefix="xiawen"):
@@ -72,6 +77,35 @@ def test_a_mark_left_during_a_rewrite_awaits_the_next(monkeypatch):
         assert needs_purge(client, ["xiawen"])
         purge(client, ["xiawen"])
         assert not needs_purge(client, ["xiawen"])
+
+
+def test_an_erasure_that_pauses_past_its_lease_is_purged_as_far_as_it_has_come(site, monkeypatch):
+    monkeypatch.setattr(config, "PURGE_SECONDS", 0.2)
+    monkeypatch.setattr(erasure, "LEASE_SECONDS", 0.3)
+    client = connect(site.settings)
+    client.hset("lines", "1", SECRET)
+    with erasing(client, "xiawen"):
+        wait_until(lambda: client.info()["aof_rewrites"] >= 3)
+        assert site.files_holding(SECRET)
+        client.hdel("lines", "1")
+        wait_until(lambda: not site.files_holding(SECRET))
+
+
+def test_text_erased_after_a_purge_by_a_process_that_then_dies_is_purged_too(site, monkeypatch):
+    monkeypatch.setattr(config, "PURGE_SECONDS", 0.2)
+    client = connect(site.settings)
+    client.hset("lines", "1", SECRET)
+    site.start("""
+import time
+from core.server import erasure
+erasure.LEASE_SECONDS = 1
+with erasure.erasing(client, "xiawen"):
+    while client.info()["aof_rewrites"] < 2:
+        time.sleep(0.02)
+    client.hdel("lines", "1")
+    os._exit(0)
+""").wait()
+    wait_until(lambda: not client.keys() and not site.files_holding(SECRET))
 
 
 def test_a_rewrite_that_began_before_the_deletion_does_not_count():

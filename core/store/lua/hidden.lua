@@ -7,6 +7,8 @@ end
 if ARGV[2] == '1' then
   if #lines >= tonumber(ARGV[3]) then return 0 end
   lines[#lines + 1] = ARGV[1]
+else
+  redis.call('DEL', KEYS[1]) -- first: a full Redis lets a script go on once it has deleted
 end
-if #lines == 0 then redis.call('DEL', KEYS[1]) else redis.call('SET', KEYS[1], table.concat(lines, '\n')) end
+if #lines > 0 then redis.call('SET', KEYS[1], table.concat(lines, '\n')) end
 return 1

@@ -28,6 +28,6 @@ end
 -- ARGV: "replace", id, the message as it was read, what takes its place ("" for nothing). Returns whether it stood.
 local at = call('LPOS', KEYS[1], ARGV[3])
 if not at then return 0 end
+unlearn(ARGV[2]) -- first: a full Redis lets a script go on once it has deleted
 if ARGV[4] == '' then call('LREM', KEYS[1], 1, ARGV[3]) else call('LSET', KEYS[1], at, ARGV[4]) end
-unlearn(ARGV[2])
 return 1

@@ -1,0 +1,1 @@
+"""Everything in one file, and back. docs/backup.md describes both."""

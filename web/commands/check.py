@@ -1,0 +1,74 @@
+import click
+
+from core.checking.audit import Audit, Busy, Findings
+from core.checking.survey import Survey, settle
+from core.errors import NotFound
+from core.store import Model, Store
+from web.commands import open_store
+from web.commands._safekeeping import sentence_bar
+from web.commands._shared import counted, find_model
+
+_FAULTY, _UNSURE = 1, 3  # click exits with 2 on a wrong option
+
+
+@click.command()
+@click.option("--model", "model_name", help="Check only this model.")
+@click.option("--repair", is_flag=True, help="Make the counts agree with the sentences.")
+def command(model_name: str | None, repair: bool) -> None:
+    """Verify every count against the stored sentences. The server may keep running.
+
+    It exits with 1 if a fault remains, and with 3 if a model changed too fast to be judged.
+    """
+    store = open_store()
+    chosen = [find_model(store, model_name)] if model_name is not None else None
+    survey = Survey(store)
+    outcomes = [] if chosen else [_check_orphans(store, survey, repair)]
+    outcomes += [_check_model(store, model, survey, repair) for model in chosen or store.models.all()]
+    if len(outcomes) == 1 and not chosen:
+        click.echo("There are no models.")
+    if _FAULTY in outcomes:
+        raise click.ClickException("Faults were found. Run xiawen check --repair to mend them.")
+    if _UNSURE in outcomes:
+        click.get_current_context().exit(_UNSURE)
+
+
+def _check_orphans(store: Store, survey: Survey, repair: bool) -> int:
+    orphans = survey.orphans()
+    for orphan in orphans:
+        if orphan.has_sentences:
+            found, remedy = "sentences of a model that has lost its name", f"now the private model {orphan.name}"
+        else:
+            found, remedy = "keys left by a deleted model", "removed"
+        if repair:
+            settle(store, orphan)
+        click.echo(f"{orphan.model_id}: {found}{f', {remedy}' if repair else ''}.")
+    return _FAULTY if orphans and not repair else 0
+
+
+def _check_model(store: Store, model: Model, survey: Survey, repair: bool) -> int:
+    audit = Audit(store, model, survey.keys[model.id], repair)
+    try:
+        with sentence_bar(f"Checking {model.name}", audit.size()) as reach:
+            findings = audit.run(reach)
+    except NotFound:
+        click.echo(f"{model.name}: deleted meanwhile.")
+        return 0
+    except Busy as busy:
+        if audit.findings.faults:
+            _tell(model, audit.findings, repair)
+        click.echo(str(busy), err=True)
+        return _FAULTY if audit.findings.faults and not repair else _UNSURE
+    if not findings.faults:
+        click.echo(f"{model.name}: the counts agree with its {counted(audit.size(), 'sentence')}.")
+        return 0
+    _tell(model, findings, repair)
+    return 0 if repair else _FAULTY
+
+
+def _tell(model: Model, findings: Findings, repair: bool) -> None:
+    kinds = ", ".join(f"{kind} {count:,}" for kind, count in findings.faults.most_common())
+    click.echo(
+        f"{model.name}: {counted(findings.faults.total(), 'fault')} {'repaired' if repair else 'found'}: {kinds}."
+    )
+    for remains in findings.unreadable if repair else ():
+        click.echo(f"  Removed as unreadable: {remains.decode(errors='replace')!r}")
