@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -29,6 +30,7 @@ T = TypeVar("T")
 Task = Callable[..., Iterator[T]]
 
 _NICENESS = 10
+_LONGEST_REST_SECONDS = 0.02
 
 
 class Background:
@@ -98,9 +100,11 @@ def main() -> None:
                 sources.append(files.enter_context(spooled(name, chunks)))
                 sum(map(len, chunks))  # what was past the limit
             threading.Thread(target=_end_with_worker, daemon=True).start()
-            for number, item in enumerate(_call(task, Store.open(settings), args, sources)):
-                if number == 0 or not first_only:
-                    reply(item)
+            items = _call(task, Store.open(settings), args, sources)
+            for item in items:
+                reply(item)
+                if first_only:
+                    _finish_gently(items)
         reply(StopIteration())
     except (EOFError, BrokenPipeError):
         os._exit(1)  # The worker has gone.
@@ -110,6 +114,14 @@ def main() -> None:
         log = logging.getLogger(__name__)
         log.addFilter(hide_exception_text)
         log.exception("A background task failed")
+
+
+def _finish_gently(steps: Iterator[object]) -> None:
+    """Rests as long as it works. Redis does one thing at a time, and a suggestion asks it several in a row."""
+    began = time.monotonic()
+    for _ in steps:
+        time.sleep(min(time.monotonic() - began, _LONGEST_REST_SECONDS))
+        began = time.monotonic()
 
 
 def _call(task: Task[T], store: Store, args: Sequence[object], sources: Sequence[Source]) -> Iterator[T]:

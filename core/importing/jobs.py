@@ -5,7 +5,6 @@ The long ones are generators of progress. Their first step takes the job, so a r
 
 import time
 from collections.abc import Generator
-from contextlib import suppress
 
 from core.errors import Conflict
 from core.importing.batch import Batch
@@ -15,7 +14,6 @@ from core.store import Model, Store
 from core.store.imports import Import, Imports, State
 from core.store.jobs import LEASE_SECONDS, Job, Progress, taken_over
 from core.store.sentences import make_record
-from core.store.writes import LedgerClosed
 
 
 def teach(store: Store, model: Model, batch: Batch, planned: Plan) -> Generator[Progress, None, None]:
@@ -73,7 +71,7 @@ def _teach_queue(store: Store, model: Model, record: Import, job: Job) -> Genera
     imports = Imports(store)
     done = imports.standing(model, record).done
     yield Progress(done, record.total)
-    for lines in imports.queued(model, record, done):
+    for lines in imports.queued(model, record, job, done):
         records = (make_record(model, line, batch=record.id) for line in lines)
         taught: list[range] = []
         try:
@@ -84,8 +82,7 @@ def _teach_queue(store: Store, model: Model, record: Import, job: Job) -> Genera
         except Conflict:
             raise taken_over() from None
         model = recut_if_stale(store, model, taught[0][0], taught[-1][-1])
-    with suppress(LedgerClosed):  # It was cancelled or undone in its last moment.
-        imports.finish(model, record, job)
+    imports.finish(model, record, job)
 
 
 def _when_idle(imports: Imports, model: Model, record: Import) -> Import:

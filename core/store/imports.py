@@ -146,13 +146,15 @@ class Imports:
         job.write(("HSET", queue, record.total, b""))  # marks it whole
 
     def check_queued(self, model: Model, record: Import) -> None:
-        if not self._client.hexists(self._queue(model, record), str(record.total)):
+        """A crash may leave a queue without its end, and a backup of a running import one without its start."""
+        offsets = self._offsets(model, record)
+        if record.total not in offsets or offsets[0] > record.done:
             raise Conflict("The rest of this import's text is not stored. Import the same files again to finish it.")
 
-    def queued(self, model: Model, record: Import, start: int) -> Iterator[list[str]]:
-        """Its sentences from `start` on, a block at a time."""
+    def queued(self, model: Model, record: Import, job: Job, start: int) -> Iterator[list[str]]:
+        """Its sentences from `start` on, a block at a time. Asking for the next drops the last."""
         queue = self._queue(model, record)
-        offsets = sorted(map(int, self._client.hkeys(queue)))
+        offsets = self._offsets(model, record)
         if record.total not in offsets:
             raise taken_over()
         for offset, end in pairwise(offsets):
@@ -161,6 +163,10 @@ class Imports:
                 if packed is None:
                     raise taken_over()
                 yield zlib.decompress(packed).decode().split("\n")[max(start - offset, 0) :]
+            job.write(("HDEL", queue, offset))
+
+    def _offsets(self, model: Model, record: Import) -> list[int]:
+        return sorted(map(int, self._client.hkeys(self._queue(model, record))))
 
     def _job(self, model: Model, record: Import) -> Job:
         return Job(self._database, model, record.id, record.token)

@@ -1,6 +1,7 @@
 """The models page on a real server, where long work runs in a process of its own."""
 
 import io
+import os
 import re
 import uuid
 from pathlib import Path
@@ -81,6 +82,17 @@ def test_a_refusal_from_the_other_process_is_shown_and_the_preview_kept(models):
     models.get_by_role("button", name="Teach this text").click()
     expect(models.locator("#upload-problem")).to_contain_text("textbook exists already")
     expect(models.locator(".cuts > li")).to_have_count(1)
+
+
+def test_a_file_saved_again_after_its_preview_is_asked_for_again(models, tmp_path):
+    models.allow_failed_requests()
+    (path := tmp_path / "a.txt").write_text("hello there")
+    models.locator("#files").set_input_files(path)
+    expect(models.locator(".cuts > li")).to_have_count(1)
+    path.write_text("something else altogether")
+    os.utime(path, (0, 2_000_000_000))
+    models.get_by_role("button", name="Teach this text").click()
+    expect(models.locator("#upload-problem")).to_contain_text("has changed")
 
 
 def test_a_search_goes_on_by_itself_until_it_finds(models):

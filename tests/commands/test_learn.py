@@ -107,6 +107,15 @@ def test_a_model_is_managed_from_first_to_last(xiawen):
     assert "m\t" not in xiawen("models")
 
 
+def test_an_import_runs_on_a_cluster(xiawen, environment, cluster):
+    environment.update(XIAWEN_REDIS_URL=cluster.url, XIAWEN_REDIS_CLUSTER="1")
+    undo = xiawen("learn", "-", "--model", "m", input="请重启星云小盒\n").splitlines()[-1].split("xiawen ")[1]
+    xiawen("models", "words", "m", "星云小盒")
+    assert "重启,星云小盒,1" in xiawen("export", "--model", "m", "--bigrams")
+    xiawen(*undo.split())
+    assert xiawen("export", "--model", "m") == ""
+
+
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT], ids=["killed", "ctrl-c"])
 def test_a_stopped_import_shows_as_interrupted_and_the_same_command_finishes_it(xiawen, environment, many, how):
     xiawen("models", "create", "m")

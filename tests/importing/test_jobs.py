@@ -73,6 +73,16 @@ def test_an_interrupted_import_resumes_with_no_line_twice(any_store, model, lear
     assert not any_store.client.exists(any_store.keys.model(model.id).queue(record.id))
 
 
+@pytest.mark.parametrize("lost", [0, len(LINES)], ids=["start", "end"])
+def test_a_queue_that_lacks_a_part_is_not_resumed_without_the_files(any_store, model, learn, texts, lost):
+    id = learn(LINES, steps=1).record.id
+    any_store.client.hdel(any_store.keys.model(model.id).queue(id), lost)
+    with pytest.raises(Conflict, match="same files again"):
+        next(jobs.resume(any_store, model, id))
+    learn(LINES)
+    assert texts() == LINES
+
+
 def test_cancelling_fences_the_process_even_after_a_resume(any_store, model, importing, imports, texts):
     with importing(LINES) as (planned, steps):
         next(steps), next(steps)

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import click
 
-from core.errors import Conflict, Invalid, NotFound
+from core.errors import Conflict, NotFound
 from core.importing import jobs
 from core.importing.batch import Batch, checked, chunks_of, shown_name, spooled
 from core.importing.planning import Plan, Repeat, plan
 from core.reading import ColumnNeeded, Options, Source, Survey, parse_filter
 from core.reading.decoding import ENCODING_NAMES
+from core.server.failures import REDIS_ERRORS
 from core.store import Model, Store
 from core.store.imports import State
 from web.commands import open_store
@@ -85,8 +86,9 @@ def _teach(store: Store, model: Model, batch: Batch, planned: Plan) -> None:
     try:
         with closing(jobs.teach(store, model, batch, planned)) as steps:
             taught = follow(steps, "Teaching")
-    except KeyboardInterrupt:
-        raise Invalid("Stopped. Run the same command to finish it, or undo it: {undo}", undo=undo) from None
+    except (KeyboardInterrupt, *REDIS_ERRORS):
+        click.echo(f"The import was cut short. Run the same command to finish it, or undo it: {undo}", err=True)
+        raise
     for file in planned.files:
         click.echo(f"{batch.parts[file].name}: {_about_file(batch.surveys[file])}")
     before = f", after the {record.total - taught:,} taught before it was cut short" if taught < record.total else ""

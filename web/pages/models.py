@@ -17,6 +17,7 @@ from core.store.imports import Imports
 from web.access import Right, current_caller, current_model, current_store, requires, visible_models
 from web.background import Background, Inline
 from web.language import translate
+from web.pages.layout import is_htmx
 from web.pages.login import invitation_link
 from web.visit import DEFAULT_MODEL, current_visit
 
@@ -81,9 +82,7 @@ def back_to(tab: str, **query: int) -> ResponseReturnValue:
 def go_to(model_name: str | None) -> ResponseReturnValue:
     """Loads the page afresh. The time makes it a new address, as a browser would only scroll to the one it is at."""
     url = url_for("models.page", model=model_name, at=time.time_ns() // 10**6, _anchor=model_name and "model")
-    response: ResponseReturnValue = (
-        make_response(redirect=url) if "HX-Request" in request.headers else redirect(url, 303)
-    )
+    response: ResponseReturnValue = make_response(redirect=url) if is_htmx() else redirect(url, 303)
     return response
 
 
