@@ -45,7 +45,7 @@ def moments(store: Store, corpora: Sequence[list[str]]) -> Iterator[Moment]:
 
 
 def _typing(model: Model, lines: list[str], most: int, chance: random.Random, repeats: float) -> Iterator[Moment]:
-    history, sent = History(), []
+    history, sent = History(), list[str]()
     for line in lines:
         if chance.random() < 0.004:
             history, sent = History(), []  # somebody new

@@ -78,7 +78,7 @@ def _type(url: str, lines: list[str]) -> None:
 
     for line in lines:
         keys.type(line, offers)
-        typist.post(api_call(_MODEL, "messages", line), **owner)
+        typist.post(api_call(_MODEL, "messages", line), None, **owner)
     click.echo(f"keys saved: {keys.saved:.1%}\nJSON suggest: {api}\nhtmx fragment: {page}")
 
 

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from core.errors import NotFound
 from core.ranking.mixture import Share
 from core.ranking.phrases import Phrase
@@ -12,7 +14,7 @@ from core.text.tail import Tail
 from core.text.units import GAP, START
 
 
-class Contribution(NamedTuple):
+class Contribution(Struct, frozen=True):
     kind: Literal["context", "skip-gram", "vocabulary", "word list", "own"]
     context: str  # the text that it matched; ␂ is the start of the line, and _ a skipped unit
     length: int  # of the context, in words or Chinese characters

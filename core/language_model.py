@@ -60,7 +60,7 @@ def perplexity(probabilities: Sequence[float]) -> float:
 
 
 def generate(store: Store, model: Model, seed: int, start: str = "") -> str:
-    """Samples from what the model was taught, not from the word lists. A line ends as often as its last word ended one."""
+    """Samples from what was taught, not from the word lists. A line ends as often as its last word ended one."""
     chance = random.Random(seed)
     bars = [barred_runs(model.blocked, model.custom_words)]
     text = start.strip()

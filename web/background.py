@@ -20,7 +20,7 @@ from typing import IO, Any, TypeVar
 from core.errors import Unavailable, XiawenError
 from core.importing.batch import chunks_of, spooled
 from core.reading import Source
-from core.server.embedded import _python
+from core.server.embedded import python_program
 from core.server.failures import REDIS_ERRORS, explain
 from core.settings import Settings
 from core.store import Store
@@ -56,7 +56,7 @@ class Background:
     ) -> "subprocess.Popen[bytes]":
         import_path = [Path(__file__).parents[1], *(Path(entry).absolute() for entry in sys.path)]
         process = subprocess.Popen(
-            [_python(), "-P", "-c", f"from {__name__} import main; main()"],
+            [python_program(), "-P", "-c", f"from {__name__} import main; main()"],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, import_path))},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -26,7 +26,7 @@ _TYPED_ALREADY = -0.45
 
 
 def choose(phrases: list[Phrase], tail: Tail, limit: int, is_fit: Callable[[Phrase], bool]) -> list[Phrase]:
-    """Greedy. A typist takes the longest right one, so a phrase counts only for what it adds to a shorter chosen one."""
+    """Greedy. A typist takes the longest right one, so a phrase counts only for what it adds to a shorter one."""
     value = _values(phrases, tail.prefix, tail.has_chinese)
     left = {phrase: phrase.probability for phrase in phrases}  # less that of the chosen phrases that extend it
     chosen: set[Phrase] = set()

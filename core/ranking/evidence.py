@@ -3,7 +3,7 @@
 from msgspec import Struct, field
 
 from core.text.tail import Tail
-from core.text.units import join
+from core.text.units import START, join
 
 # The lengths of context, in units, at which runs are looked up.
 ORDERS = (2, 3, 5, 8)
@@ -49,5 +49,10 @@ def ask(tail: Tail) -> Question:
     if tail.in_chinese:
         rows.append((words[-2], words[-1]))
         prefixes += ["".join(units[-length:]) for length in UNFINISHED if length <= len(units)]
-    contexts = [join(units[-order:]) for order in ORDERS if order <= len(units)]
-    return Question(contexts, tail.prefix, rows, prefixes, join(units[-3:-1]) if len(units) > 2 else "")
+    contexts = [_context(units[-order:]) for order in ORDERS if order <= len(units)]
+    return Question(contexts, tail.prefix, rows, prefixes, _context(units[-3:-1]) if len(units) > 2 else "")
+
+
+def _context(units: list[str]) -> str:
+    """A line's start is stored doubled only."""
+    return join([START, *units] if units[0] == START != units[1] else units)

@@ -18,7 +18,7 @@ MOST_STEPS = 24
 _LEAST_SHARE = 0.15
 _LIKELY = 0.5
 
-# A path, the probability that it carries, the units of context that it matched, and whether it is a sighting of its own.
+# A path, the probability that it carries, the units of context that it matched, and whether it is a fresh sighting.
 Strand = tuple[Sequence[str], float, int, bool]
 # A unit that may follow, its strands, the probability that they carry, and the features that tell how far to trust it.
 Step = tuple[str, list[Strand], float, tuple[float, ...]]
@@ -56,7 +56,7 @@ def steps(strands: list[Strand], units: tuple[str, ...], mass: float, evidence: 
                 groups[unit] = [strand]
                 weights[unit] = strand[1]
     going_on = sum(weights.values())
-    found = []
+    found: list[Step] = []
     for unit, weight in weights.items():
         if (share := weight / going_on) < _LEAST_SHARE or unit == END:
             continue

@@ -61,7 +61,8 @@ def listed_for(letters: str) -> dict[str, float]:
 @cache
 def _index(letter: str) -> WordList:
     """Entries such as "pingguo 苹果" and "pg 苹果". Built for one letter at a time, as reading every word is slow."""
-    entries, counts = [], []
+    entries: list[str] = []
+    counts: list[int] = []
     for character, words in _common_words().items():
         if letter in first_letters(character):
             for word, count in words:

@@ -49,27 +49,30 @@ Sources = dict[Name, Source]
 
 def gather(tail: Tail, question: Question, evidence: Evidence, history: bytes) -> Sources:
     sources: Sources = {}
-    _add_runs(sources, tail, evidence)
+    _add_runs(sources, question, evidence)
     _add_words(sources, tail, question, evidence)
     _add_word_lists(sources, tail)
     _add_own(sources, tail, history)
     return sources
 
 
-def _add_runs(sources: Sources, tail: Tail, evidence: Evidence) -> None:
+def _add_runs(sources: Sources, question: Question, evidence: Evidence) -> None:
     source = Source({}, 0, 0, [])
-    for order, runs in zip(ORDERS, evidence.runs, strict=False):
+    for order, context, runs in zip(ORDERS, question.contexts, evidence.runs, strict=False):
         if runs.sample:
             fresh = source.matched != len(source.paths) or not source.paths
-            paths = [line.split(" ")[order:-1] for line in runs.sample.split("\n")]
-            source = _of_paths(paths, runs.seen, runs.matched, order, fresh)
+            source = _of_paths(_after(runs.sample, context.count(" ")), runs.seen, runs.matched, order, fresh)
         else:
             source = Source(source.counts, runs.seen, source.matched, source.paths, order)
         sources["context", order] = source
     if evidence.skips:
-        paths = [line.split(" ")[3:-1] for line in evidence.skips.sample.split("\n")]
-        matching = [path for path in paths if path and path[0].startswith(tail.prefix)]
+        paths = _after(evidence.skips.sample, question.skipping.count(" ") + 1)
+        matching = [path for path in paths if path and path[0].startswith(question.prefix)]
         sources["skip-gram", 0] = _of_paths(matching, evidence.skips.seen, len(matching), 1, True)
+
+
+def _after(sample: str, units: int) -> list[list[str]]:
+    return [line.split(" ")[units:-1] for line in sample.split("\n")]
 
 
 def _add_words(sources: Sources, tail: Tail, question: Question, evidence: Evidence) -> None:

@@ -40,7 +40,7 @@ def listed_near(typed: str) -> dict[str, float]:
             break
         starts |= {head + rest[1:], head + rest[1:2] + rest[0] + rest[2:]}
         starts |= {head + letter + end for letter in ascii_lowercase for end in (rest, rest[1:])}
-    found = {}
+    found: dict[str, int] = {}
     for start in filter(listed.span, starts):
         found |= listed.complete(start, _LISTED_WORDS)[0]
     return {word: count / listed.total for word, count in found.items()}

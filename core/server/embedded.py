@@ -107,7 +107,7 @@ class EmbeddedServer:
         self._folder.log.touch(mode=0o600)
         with self._folder.log.open("wb") as log:
             subprocess.run(
-                [_python(), "-S", "-m", "core.server.keeper", str(config.PURGE_SECONDS), program, *options],
+                [python_program(), "-S", "-m", "core.server.keeper", str(config.PURGE_SECONDS), program, *options],
                 cwd=self._folder.path,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, import_path))},
                 stdin=subprocess.DEVNULL,
@@ -160,7 +160,7 @@ def _short_path(path: Path) -> Iterator[Path]:
         yield link
 
 
-def _python() -> Path:
+def python_program() -> Path:
     """Under a WSGI server that embeds Python, such as uWSGI, `sys.executable` is that server."""
     executable = Path(sys.executable)
     return executable if executable.name.lower().startswith("python") else Path(sys.exec_prefix, "bin", "python3")

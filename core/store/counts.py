@@ -7,9 +7,9 @@ from typing import NamedTuple
 import msgspec
 
 from core.store.database import Database
-from core.store.keys import ModelKeys, run_bucket
+from core.store.keys import ModelKeys
 from core.store.models import Model
-from core.store.tally import RUN_BYTES
+from core.store.runs import RUN_BYTES, buckets_of
 from core.text.folding import fold
 from core.text.spelling import Forms, usual_spelling
 from core.text.tokens import visible
@@ -95,9 +95,8 @@ class Counts:
             elif len(gram) == 2:
                 reads.hget(keys.followers + gram[0], gram[1])
             else:
-                units = to_units(gram)
-                run = join(units).encode()
-                reads.zlexcount(keys.runs + run_bucket(*units[:2]), b"[" + run, b"(" + run + b"\xff")
+                run = join(to_units(gram))
+                reads.zlexcount(keys.runs + buckets_of(run)[0], f"[{run}", f"({run}".encode() + b"\xff")
         counts = iter(reads.execute())
         return [abs(int(next(counts) or 0)) if is_kept else None for is_kept in kept]
 

@@ -4,8 +4,8 @@ import msgspec
 
 from core.ranking.evidence import Evidence, Question
 from core.store.database import Database
-from core.store.keys import run_bucket
 from core.store.models import Model
+from core.store.runs import buckets_of
 from core.store.tally import FEW_FOLLOWERS
 
 SAMPLE_RUNS = 24  # read for each length of context
@@ -20,9 +20,10 @@ _decode_words = msgspec.json.Decoder(tuple[dict[str, int], dict[str, int]]).deco
 
 def read_evidence(database: Database, model: Model, question: Question) -> Evidence:
     keys = database.keys.model(model.id)
-    contexts = filter(None, [*question.contexts, question.skipping])
-    buckets = [keys.runs + run_bucket(*context.split(" ", 2)[:2]) for context in contexts]
-    request = msgspec.json.encode((vars(keys), question, buckets, _LIMITS))
+    contexts = [(context, buckets_of(context), buckets_of(context + question.prefix)) for context in question.contexts]
+    skipping = (question.skipping, buckets_of(question.skipping)) if question.skipping else False
+    asked = contexts, skipping, question.prefix, question.rows, question.prefixes
+    request = msgspec.json.encode((vars(keys), _LIMITS, *asked))
     return _decode_evidence(database.script("evidence")([keys.totals], [request]))
 
 

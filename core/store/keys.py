@@ -2,9 +2,7 @@
 
 import hashlib
 import re
-import zlib
 
-RUN_BUCKETS = 1 << 16
 SENTENCES_A_PAGE = 128
 ID_LENGTH = 16
 _OWNERS = re.compile(r":\{(ID)\}:(?:(ID):)?".replace("ID", f"[0-9a-f]{{{ID_LENGTH}}}"))
@@ -48,11 +46,6 @@ class ModelKeys:
     def imports(self) -> str:
         """A hash of what each import was to teach."""
         return f"{self.base}imports"
-
-
-def run_bucket(first_unit: str, second_unit: str) -> str:
-    """Runs that begin alike share a bucket. A key for each beginning would cost more than its runs."""
-    return str(zlib.crc32(f"{first_unit} {second_unit}".encode()) % RUN_BUCKETS)
 
 
 class PersonKeys:

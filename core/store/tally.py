@@ -1,18 +1,15 @@
 """Derives counts from cut sentences. Teaching adds a tally, and forgetting takes the same one away."""
 
-from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
+from collections.abc import Iterable
+from itertools import pairwise
 
 from msgspec import Struct
 
-from core.store.keys import run_bucket
+from core.store.runs import runs_of
 from core.text.cut import Cut
-from core.text.units import END, join, stretch_units, stretches
+from core.text.units import stretch_units, stretches
 
-# Redis packs a sorted set tightly while no member is over 64 bytes.
-RUN_BYTES = 60
 # A word with more followers than this has them ranked as well, so that reading its best stays cheap.
 FEW_FOLLOWERS = 32
 
@@ -39,7 +36,7 @@ def tally(cuts: Iterable[Cut]) -> Tally:
                 words += stretch[1:]
                 pairs += pairwise(stretch)
                 ends.append(stretch[-1])
-                runs += _runs(stretch_units(stretch))
+                runs += runs_of(stretch_units(stretch))
     return Tally(
         tokens=len(words),
         words=Counter(words),
@@ -55,14 +52,3 @@ def _rows(pairs: list[tuple[str, str]]) -> dict[str, dict[str, int]]:
     for (first, second), count in Counter(pairs).items():
         rows[first][second] = count
     return rows
-
-
-def _runs(units: list[str]) -> Iterator[str]:
-    """From each unit, as many as fit, and at least three: two to be found by, and one to predict."""
-    text = join([*units, END]).encode()
-    offsets = [0, *accumulate([len(unit) + 1 for unit in text.split(b" ")[:-1]])]
-    for first in range(len(units) - 2):
-        start = offsets[first]
-        last = max(first + 3, bisect_right(offsets, start + RUN_BYTES) - 1)
-        yield run_bucket(units[first], units[first + 1])
-        yield text[start : offsets[last]].decode()

@@ -31,11 +31,11 @@ def _simplify(character: str) -> str:
 def _jieba() -> Callable[[str], list[str]]:
     import rjieba  # jieba's algorithm and dictionary, compiled
 
-    return rjieba.cut  # type: ignore[no-any-return]
+    return rjieba.cut
 
 
 @cache
 def _converter() -> Callable[[str], str]:
     import opencc
 
-    return opencc.OpenCC("t2s").convert  # type: ignore[no-any-return]
+    return opencc.OpenCC("t2s").convert

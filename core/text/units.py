@@ -1,6 +1,7 @@
 """Units: the steps in which text is predicted.
 
-Chinese has no spaces, and its cut into words moves as one types, so its unit is the character. Elsewhere it is the token.
+Chinese has no spaces, and its cut into words moves as one types, so its unit is the character.
+Elsewhere it is the token.
 """
 
 import re

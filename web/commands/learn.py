@@ -1,22 +1,20 @@
 import shlex
-import sys
-from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
-from pathlib import Path
 
 import click
 
 from core.errors import Conflict, NotFound
 from core.importing import jobs
-from core.importing.batch import Batch, checked, chunks_of, shown_name, spooled
+from core.importing.batch import Batch, checked
 from core.importing.planning import Plan, Repeat, plan
-from core.reading import ColumnNeeded, Options, Source, Survey, parse_filter
+from core.reading import ColumnNeeded, Options, Survey, parse_filter
 from core.reading.decoding import ENCODING_NAMES
 from core.server.failures import REDIS_ERRORS
 from core.store import Model, Store
 from core.store.imports import State
 from web.commands import open_store
 from web.commands._shared import audience, counted, find_model, follow, local_time
+from web.commands._sources import sources
 
 
 @click.command()
@@ -41,7 +39,7 @@ def command(
     options = Options(column, encoding, tuple(map(parse_filter, where)))
     with ExitStack() as stack:
         try:
-            batch = stack.enter_context(checked((source, options) for source in _sources(files)))
+            batch = stack.enter_context(checked((source, options) for source in sources(files)))
         except ColumnNeeded as error:
             raise click.ClickException(f"{error} Name it with --column.") from None
         store = open_store()
@@ -50,25 +48,6 @@ def command(
         for repeat in planned.repeats:
             click.echo(_about_repeat(repeat, model))
         _teach(store, model, batch, planned)
-
-
-def _sources(names: tuple[str, ...]) -> Iterator[Source]:
-    """A pipe can be read only once, so it is set aside first."""
-    for name in names:
-        path = Path(name)
-        if name == "-":
-            with spooled("standard input", chunks_of(sys.stdin.buffer)) as source:
-                yield source
-            continue
-        try:
-            pipe = path.open("rb") if path.is_fifo() or path.is_char_device() else None
-        except OSError:
-            pipe = None  # The reader will meet the same fault, and name it.
-        if pipe is None:
-            yield Source(shown_name(path.name or name), path)
-        else:
-            with pipe, spooled(shown_name(name), chunks_of(pipe)) as source:
-                yield source
 
 
 def _found_or_made(store: Store, name: str) -> Model:

@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from core.errors import Invalid, TooLarge
 from core.text.folding import narrow
 from web.language import translate
+from web.pages.layout import is_htmx
 from web.visit import DEFAULT_MODEL, current_visit
 
 MAX_SHARED_QUERY_BYTES = 1500
@@ -32,10 +33,6 @@ def whole_number(form: Form, name: str, least: int) -> int:
     if not digits.isdecimal() or int(digits) < least:
         raise Invalid("“{name}” must be a whole number, {least} or more.", name=name, least=least)
     return int(digits)
-
-
-def is_htmx() -> bool:
-    return bool(request.htmx)  # type: ignore[attr-defined]
 
 
 def answer(

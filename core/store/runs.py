@@ -1,0 +1,43 @@
+"""Runs: the text from each unit onwards, kept in order, as in a suffix array.
+
+They stand for all the contexts of two units or more. Counting the runs that begin with a context counts the context,
+and reading them gives the phrases that followed it. One entry for each unit does the work of a table for each length.
+"""
+
+from bisect import bisect_right
+from itertools import accumulate
+from zlib import crc32
+
+from core.text.units import END, START, join
+
+# Redis packs a sorted set tightly while no member is over 64 bytes. The rest is room to number repeats.
+RUN_BYTES = 60
+# Runs share buckets by their first two units, as a key for each pair would cost more than its runs.
+_BUCKETS = 1 << 16
+# A pair's runs are spread over this many buckets by their third unit, so that most buckets stay small enough to pack.
+_SPREAD = 8
+
+
+def runs_of(units: list[str]) -> list[str]:
+    """Bucket, run, bucket, run... A run has at least three units: two to be found by, and one to predict."""
+    text = join([*units, END]).encode()
+    offsets = [0, *accumulate([len(unit) + 1 for unit in text.split(b" ")[:-1]])]
+    found: list[str] = []
+    for first, third in enumerate(units[2:]):
+        if first == 1 and units[1] == START:
+            continue  # the run before it, from the doubled start, says the same
+        start = offsets[first]
+        end = offsets[max(first + 3, bisect_right(offsets, start + RUN_BYTES) - 1)]
+        found += _bucket(crc32(text[start : offsets[first + 2]]), ord(third[0])), text[start:end].decode()
+    return found
+
+
+def buckets_of(beginning: str) -> list[str]:
+    """Where the runs lie that begin with these two units or more."""
+    third = beginning.index(" ", beginning.index(" ") + 1) + 1
+    pair = crc32(beginning[:third].encode())
+    return [_bucket(pair, code) for code in ([ord(beginning[third])] if beginning[third:] else range(_SPREAD))]
+
+
+def _bucket(pair: int, third: int) -> str:
+    return str((pair + third % _SPREAD) % _BUCKETS)
