@@ -17,7 +17,8 @@ from core.text.sentence import clean_sentence
 from core.text.tokens import tokenise
 from web.access import Right, current_model, current_store, requires
 from web.language import current_language
-from web.pages.queries import Form, answer, is_htmx, read_form, whole_number
+from web.pages.layout import is_htmx
+from web.pages.queries import Form, answer, read_form, whole_number
 from web.pictures.graph import Graph
 
 blueprint = Blueprint("explore", __name__, url_prefix="/explore")

@@ -5,7 +5,7 @@ from flask import Blueprint, render_template, request
 from core.explain import Contribution, explain
 from core.text.folding import is_han
 from web.access import Right, current_caller, current_model, current_store, requires
-from web.pages.queries import is_htmx
+from web.pages.layout import is_htmx
 
 blueprint = Blueprint("why", __name__)
 
