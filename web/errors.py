@@ -1,14 +1,18 @@
 """Turns a refusal or a failure into JSON, a page or a fragment."""
 
-from flask import Flask, Response, render_template
+from urllib.parse import urlencode
+
+from flask import Flask, Response, redirect, render_template
 from msgspec import json
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
+from werkzeug.wrappers import Response as BaseResponse
 
 from core import errors
 from core.errors import XiawenError
 from core.server.connection import REDIS_ERRORS, explain
+from web.access import visible_models
 from web.language import translate
-from web.visit import Visit, current_visit
+from web.visit import DEFAULT_MODEL, Visit, current_visit
 
 _STATUSES: dict[type, int] = {
     errors.Invalid: 400,
@@ -21,13 +25,29 @@ _STATUSES: dict[type, int] = {
     errors.Unavailable: 503,
     XiawenError: 400,
 }
+_FRONT_PAGES = ("/", "/teach", "/explore")
 
 
 def init_app(app: Flask) -> None:
     app.register_error_handler(XiawenError, _refusal)
+    app.register_error_handler(errors.NotFound, _missing)
     app.register_error_handler(HTTPException, _http_error)
     for kind in REDIS_ERRORS:
         app.register_error_handler(kind, _redis_failure)
+
+
+def _missing(error: errors.NotFound) -> BaseResponse:
+    """The owner may delete or close `default`, and the front door must still lead somewhere."""
+    request = current_visit().request
+    if request.method == "GET" and request.path in _FRONT_PAGES and "model" not in request.args:
+        try:
+            names = [model.name for model in visible_models()]
+        except REDIS_ERRORS as failure:
+            return _redis_failure(failure)
+        if DEFAULT_MODEL not in names:
+            place = f"{request.path}?{urlencode({'model': names[0]})}" if names else "/models"
+            return redirect(request.script_root + place)
+    return _refusal(error)
 
 
 def _refusal(error: XiawenError) -> Response:

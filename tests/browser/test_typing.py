@@ -160,6 +160,16 @@ def test_ghost_text_shows_a_likely_suggestion_that_extends_the_text(chat):
         expect(chat.ghost).to_have_text(ghost)
 
 
+def test_a_likely_phrase_is_the_ghost_and_tab_takes_it(chat):
+    chat.offer(
+        ("gallop", "gal", 0.8), ("gallop across", "gal", 0.6), ("gallop across the wide and windy plain", "gal", 0.19)
+    )
+    chat.type("gal")
+    expect(chat.ghost).to_have_text("lop across")
+    chat.press("Tab")
+    expect(chat.box).to_have_value("gallop across ")
+
+
 def test_ghost_text_starts_where_the_typed_text_ends(chat):
     chat.offer(("gallop", "gal", 0.8))
     chat.type("zebras gal")

@@ -70,3 +70,11 @@ def test_a_crash_is_logged_without_what_was_typed(app, stranger, caplog):
     assert "Xiawen failed" in reply.json["error"]
     assert all(clue in caplog.text for clue in ("/api/crash/<part>", "KeyError", "ValueError", "in crash"))
     assert typed not in caplog.text + reply.text
+
+
+def test_the_front_door_leads_somewhere_without_the_default_model(store, visitor):
+    store.models.update(store.models.get("default"), public=False)
+    assert visitor.get("/").location == "/?model=textbook"
+    assert visitor.get("/?model=default").status_code == 404
+    store.delete_model(store.models.get("textbook"))
+    assert visitor.get("/", follow_redirects=True).request.path == "/models"

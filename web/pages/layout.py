@@ -28,8 +28,9 @@ class Navigation:
         return self._url(path, {} if self.model == DEFAULT_MODEL else {"model": self.model})
 
     def switch_model(self, name: str) -> str:
-        query = request.args.to_dict() if request.path == self.section else {}
-        return self._url(self.section or "/", query | {"model": name})
+        if request.method == "GET" and (request.path == self.section or self.section in ("/skipgrams", "/explore")):
+            return self._url(request.path, request.args.to_dict() | {"model": name})
+        return self._url(self.section or "/", {"model": name})
 
     def switch_language(self, language: str) -> str:
         if request.method == "GET":

@@ -27,7 +27,7 @@ export function setUpDialogs(completer, draft) {
     return label;
   }
 
-  function explain(chosen = completer.highlighted ?? completer.options[0]) {
+  function explain(chosen = completer.best) {
     if (!chosen) return;
     document.head.append($("why-styles").content); // Moved, so it loads once, and only for those who ask.
     form.elements.text.value = completer.context;

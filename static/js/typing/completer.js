@@ -52,6 +52,13 @@ export class Completer {
     return this.options[this.#lit];
   }
 
+  /** What Tab takes: the highlighted one, or of the likely ones that which is expected to add the most. */
+  get best() {
+    const gain = ({ dataset: it }) =>
+      (it.probability >= GHOST_PROBABILITY) * it.probability * Math.max(1, it.text.length - it.replaces.length);
+    return this.highlighted ?? this.options.sort((a, b) => gain(b) - gain(a))[0];
+  }
+
   get context() {
     return lastLine(this.#shown ?? "");
   }
@@ -114,7 +121,7 @@ export class Completer {
   #press({ key, shiftKey, ctrlKey, altKey, metaKey }) {
     const { options, highlighted } = this;
     if (shiftKey || altKey || metaKey) return false;
-    if (ctrlKey) return key === "ArrowRight" && this.ghost.text && this.#take(firstWord(this.#fit(highlighted ?? options[0])));
+    if (ctrlKey) return key === "ArrowRight" && this.ghost.text && this.#take(firstWord(this.#fit(this.best)));
     if (key === "ArrowDown" && this.#dismissed && !this.ghost.hasLine(1)) this.refresh();
     if (key === "Escape") {
       this.#dismissed = true;
@@ -131,7 +138,7 @@ export class Completer {
       return true;
     }
     const takes = highlighted ? key === "Tab" || key === "Enter" : key === "Tab" && this.field.value.trim() !== "";
-    if (takes) this.#take(this.#fit(highlighted ?? options[0]));
+    if (takes) this.#take(this.#fit(this.best));
     return takes;
   }
 
@@ -166,9 +173,12 @@ export class Completer {
   #draw() {
     const { field, list } = this;
     list.hidden = this.#shown === null || !list.children.length;
-    for (const option of this.options) option.ariaDisabled = this.#fit(option) ? null : true;
+    const { best } = this;
+    for (const option of this.options) {
+      option.ariaDisabled = this.#fit(option) ? null : true;
+      option.classList.toggle("best", option === best);
+    }
     const text = aroundCaret(field);
-    const best = this.highlighted ?? this.options[0];
     const suggestion = this.#fit(best);
     const likely = this.highlighted || best?.dataset.probability >= GHOST_PROBABILITY;
     const visible = likely && suggestion?.continues && field.value.trim() && /^(\n|$)/.test(text.after);
