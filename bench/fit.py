@@ -15,7 +15,6 @@ from core.ranking.mixture import features, mix
 from core.ranking.phrases import steps, strands_of
 from core.ranking.sources import NAMES, Sources, gather
 from core.store import Store
-from core.store.evidence import read_evidence
 
 HIDDEN_UNITS = 48
 _EPOCHS, _BATCH, _RATE, _DECAY = 14, 256, 0.006, 2e-4
@@ -83,7 +82,7 @@ def fit_logistic(inputs: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
 
 def _mixer_row(store: Store, moment: Moment) -> tuple[np.ndarray, np.ndarray]:
     question = ask(moment.tail)
-    evidence = read_evidence(store, moment.model, question)
+    evidence, _ = store.evidence.read(moment.model, question)
     sources = gather(moment.tail, question, evidence, moment.history)
     return np.array(features(moment.tail, evidence, sources), float), np.array(_likelihoods(sources, moment.to_come[0]))
 
@@ -102,7 +101,7 @@ def _likelihoods(sources: Sources, unit: str) -> list[float]:
 def _step_rows(store: Store, moment: Moment) -> Iterator[tuple[tuple[float, ...], bool]]:
     """Every step that was on offer along the right phrase, and whether it was the right one."""
     question = ask(moment.tail)
-    evidence = read_evidence(store, moment.model, question)
+    evidence, _ = store.evidence.read(moment.model, question)
     mixture = mix(moment.tail, evidence, gather(moment.tail, question, evidence, moment.history))
     first = moment.to_come[0]
     mass = next((-score for score, unit in mixture.ranked()[:_FIRSTS] if unit == first), 0.0)

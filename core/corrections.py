@@ -14,7 +14,6 @@ from core.ranking.mixture import Mixture
 from core.ranking.phrases import Phrase, strands_of
 from core.ranking.wordlists import english_words
 from core.store import Model, Store
-from core.store.evidence import read_words
 from core.text import chinese
 from core.text.folding import HAN, is_han
 from core.text.units import START, units_of
@@ -33,7 +32,7 @@ class Corrections(NamedTuple):
     modest: bool  # whether they yield to the words that the letters do begin
 
 
-def correct(store: Store, model: Model, exact: Prediction, history: bytes) -> Corrections | None:
+def correct(store: Store, model: Model, exact: Prediction) -> Corrections | None:
     tail = exact.tail
     if not tail.prefix:
         return None
@@ -44,7 +43,7 @@ def correct(store: Store, model: Model, exact: Prediction, history: bytes) -> Co
     is_typo = not taught and not (is_pinyin and tail.has_chinese) and typos.may_be_typo(tail.prefix)
     if not (is_pinyin or is_typo):
         return None
-    scores, as_typed = _pinyin(store, model, exact, history) if is_pinyin else ({}, _listed_share(tail.prefix) / 4)
+    scores, as_typed = _pinyin(store, model, exact) if is_pinyin else ({}, _listed_share(tail.prefix) / 4)
     if is_typo:
         scores |= _typos(store, model, exact)
     ranked = sorted((-score, word) for word, score in scores.items() if score > 0)
@@ -53,11 +52,11 @@ def correct(store: Store, model: Model, exact: Prediction, history: bytes) -> Co
     return Corrections(phrases, as_typed / total, modest) if phrases else None
 
 
-def _pinyin(store: Store, model: Model, exact: Prediction, history: bytes) -> tuple[Scores, float]:
+def _pinyin(store: Store, model: Model, exact: Prediction) -> tuple[Scores, float]:
     """The scores of Chinese words, and the score of the letters as they stand."""
     tail = exact.tail
     letters = tail.prefix.replace("'", "")
-    mixture = predict(store, model, tail._replace(prefix=""), history).mixture
+    mixture = predict(store, model, tail._replace(prefix=""), exact.personal).mixture
     latin = exact.sources["vocabulary", 0].counts
     wanted = dict.fromkeys([*model.custom_words, *latin], 0.0) | pinyin.listed_for(letters)
     scores = _backed_off(store, model, exact, wanted, [])
@@ -80,7 +79,7 @@ def _typos(store: Store, model: Model, exact: Prediction) -> Scores:
 
 def _backed_off(store: Store, model: Model, exact: Prediction, listed: Scores, prefixes: list[str]) -> Scores:
     """A plain mixture of the bigram, the vocabulary and the word list, over far more words than ranking reads."""
-    followers, counts = read_words(store, model, exact.tail.words[-1], list(listed), prefixes)
+    followers, counts = store.evidence.words(model, exact.tail.words[-1], list(listed), prefixes)
     followed, tokens = exact.evidence.rows[0].seen + 1, exact.evidence.tokens + 1000
     return {
         word: followers.get(word, 0) / followed / 2 + counts.get(word, 0) / tokens / 4 + listed.get(word, 0.0) / 4

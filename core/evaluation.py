@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from core.language_model import perplexity, token_predictions, token_probability
 from core.store import Model, Store
-from core.store.messages import MAX_HISTORY_BYTES, MAX_MESSAGES
+from core.store.messages import MAX_HISTORY_BYTES, MAX_MESSAGES, Personal
 from core.suggest import rank
 from core.text.cut import cut_line
 from core.text.folding import HAN
@@ -68,7 +68,7 @@ def evaluate(store: Store, model: Model, lines: Iterable[str], personal: bool = 
     report, history = Report(), History()
 
     def offers(typed: str) -> list[str]:
-        suggestions = [offer.suggestion for offer in rank(store, model, typed, history.text)[1]]
+        suggestions = [offer.suggestion for offer in rank(store, model, typed, Personal(history.text))[1]]
         return [typed.removesuffix(suggestion.replaces) + suggestion.text for suggestion in suggestions]
 
     for line in lines:

@@ -33,8 +33,7 @@ class Explanation(NamedTuple):
 
 
 def explain(store: Store, model: Model, text: str, suggestion: str, replaces: str, person: str | None) -> Explanation:
-    history, hidden = store.messages.personal(model, person) if person else (b"", b"")
-    prediction, offers = rank(store, model, text, history, hidden)
+    prediction, offers = rank(store, model, text, person)
     for offered, phrase, corrected in offers:
         if prediction and (offered.text.strip(), offered.replaces) == (suggestion.strip(), replaces):
             first = phrase.units[0]

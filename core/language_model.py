@@ -8,6 +8,7 @@ from core.prediction import Prediction, predict
 from core.ranking.fitness import barred_runs, is_barred
 from core.ranking.wordlists import chinese_words, english_words
 from core.store import Model, Store
+from core.store.messages import Personal
 from core.suggest import read_forms
 from core.text import writing
 from core.text.folding import is_han
@@ -37,7 +38,7 @@ def token_predictions(
     for token in tokenise(line, model.custom_words):
         predictions = []
         for unit in units_of(token.key):
-            predictions.append((unit, predict(store, model, _finished(typed, model), history)))
+            predictions.append((unit, predict(store, model, _finished(typed, model), Personal(history))))
             typed = f"{typed}{unit}" if is_han(unit) else f"{typed} {unit} "
         if token.key:
             yield token, predictions
@@ -69,7 +70,8 @@ def generate(store: Store, model: Model, seed: int, start: str = "") -> str:
         if text != start.strip() and chance.random() < _chance_of_end(store, model, tail.words[-1]):
             break
         # The line's own words would only make it repeat itself.
-        mixture = predict(store, model, tail).mixture
+        prediction = predict(store, model, tail)
+        mixture = prediction.mixture
         taught = [share for share in mixture.shares if share.name[0] not in ("word list", "pair list", "own")]
         options = sorted(mixture._replace(shares=taught).probabilities().items())
         options = [(unit, weight) for unit, weight in options if not is_barred(tail, (unit,), bars)]
@@ -78,7 +80,7 @@ def generate(store: Store, model: Model, seed: int, start: str = "") -> str:
         units = chance.choices([unit for unit, _ in options], [weight for _, weight in options])
         tail = tail._replace(text=text)
         slots = writing.slots(tail, units)
-        text += writing.write(tail, units, slots, read_forms(store, model, set(filter(None, slots)), b""))
+        text += writing.write(tail, units, slots, read_forms(store, model, set(filter(None, slots)), prediction))
     return text
 
 

@@ -6,19 +6,22 @@ from core.ranking.evidence import Evidence, ask
 from core.ranking.mixture import Mixture, mix
 from core.ranking.sources import Sources, gather
 from core.store import Model, Store
-from core.store.evidence import read_evidence
+from core.store.messages import Personal
 from core.text.tail import Tail
 
 
 class Prediction(NamedTuple):
     tail: Tail
+    personal: Personal
     evidence: Evidence
     sources: Sources
     mixture: Mixture
 
 
-def predict(store: Store, model: Model, tail: Tail, history: bytes = b"") -> Prediction:
+def predict(store: Store, model: Model, tail: Tail, typist: str | Personal | None = None) -> Prediction:
+    """The typist is a person whose messages are stored, or the messages themselves."""
     question = ask(tail)
-    evidence = read_evidence(store, model, question)
-    sources = gather(tail, question, evidence, history)
-    return Prediction(tail, evidence, sources, mix(tail, evidence, sources))
+    evidence, stored = store.evidence.read(model, question, typist if isinstance(typist, str) else None)
+    personal = typist if isinstance(typist, Personal) else stored
+    sources = gather(tail, question, evidence, personal.history)
+    return Prediction(tail, personal, evidence, sources, mix(tail, evidence, sources))

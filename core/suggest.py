@@ -13,6 +13,7 @@ from core.ranking.choice import choose
 from core.ranking.fitness import Barred, barred_runs, fitness, is_barred
 from core.ranking.phrases import Phrase, grow
 from core.store import Model, Store
+from core.store.messages import Personal
 from core.text import writing
 from core.text.cut import OPENING_CAPITAL
 from core.text.history import latest_spelling
@@ -45,26 +46,26 @@ def warm_up() -> None:
 
 def suggest(store: Store, model: Model, text: str, person: str | None = None, limit: int = 5) -> list[Suggestion]:
     """Words and phrases, likeliest first."""
-    history, hidden = store.messages.personal(model, person) if person else (b"", b"")
-    return [offer.suggestion for offer in rank(store, model, text, history, hidden, limit)[1]]
+    return [offer.suggestion for offer in rank(store, model, text, person, limit)[1]]
 
 
 def rank(
-    store: Store, model: Model, text: str, history: bytes = b"", hidden: bytes = b"", limit: int = 5
+    store: Store, model: Model, text: str, typist: str | Personal | None = None, limit: int = 5
 ) -> tuple[Prediction | None, list[Offer]]:
     tail = read_tail(text, model.custom_words)
     if tail is None:
         return None, []
-    prediction = predict(store, model, tail, history)
-    bars = [barred_runs(texts, model.custom_words) for texts in (model.blocked, _lines(hidden)) if texts]
+    prediction = predict(store, model, tail, typist)
+    hidden = tuple(prediction.personal.hidden.decode().splitlines())
+    bars = [barred_runs(texts, model.custom_words) for texts in (model.blocked, hidden) if texts]
     is_fit = fitness(tail, bars)
     chosen = choose(candidates(prediction, bars, limit), tail, limit, is_fit)
     corrected: list[Phrase] = []
-    if corrections := correct(store, model, prediction, history):
+    if corrections := correct(store, model, prediction):
         corrected = list(islice(filter(is_fit, corrections.phrases), 1 if corrections.modest else limit))
         chosen = _merge(chosen, corrected, corrections, limit)
     slots = [writing.slots(tail, phrase.units) for phrase in chosen]
-    forms = read_forms(store, model, {slot for each in slots for slot in each if slot}, history)
+    forms = read_forms(store, model, {slot for each in slots for slot in each if slot}, prediction)
     texts = [writing.write(tail, phrase.units, its, forms) for phrase, its in zip(chosen, slots, strict=True)]
     return prediction, [
         Offer(_suggestion(tail, text, phrase.probability), phrase, phrase in corrected)
@@ -82,11 +83,11 @@ def candidates(prediction: Prediction, bars: list[Barred], limit: int) -> list[P
     return grow(prediction.mixture, list(islice(firsts, limit + _SPARE_FIRSTS)), prediction.evidence)
 
 
-def read_forms(store: Store, model: Model, slots: set[str], history: bytes) -> dict[str, Forms]:
+def read_forms(store: Store, model: Model, slots: set[str], prediction: Prediction) -> dict[str, Forms]:
     """The model's spellings; and for a name that it knows too little of, the one that it came with."""
-    forms = store.counts.forms(model, slots) if slots else {}
+    forms = store.evidence.forms(model, slots, prediction.evidence.stamp)
     for slot, known in forms.items():
-        if not known.total and (own := latest_spelling(history, slot)) is not None:
+        if not known.total and (own := latest_spelling(prediction.personal.history, slot)) is not None:
             known = forms[slot] = Forms(1, ((own, 1),))
         if known.counts == ((OPENING_CAPITAL, known.total),) and not wordlists.english_words().count(slot):
             forms[slot] = Forms(1, ((slot if "'" in slot else slot.capitalize(), 1),))
@@ -106,7 +107,3 @@ def _merge(exact: list[Phrase], corrected: list[Phrase], corrections: Correction
 def _suggestion(tail: Tail, text: str, probability: float) -> Suggestion:
     begun = "" if tail.replaces else writing.begun_word(tail, text)
     return Suggestion(begun + text, begun or tail.replaces, probability)
-
-
-def _lines(text: bytes) -> tuple[str, ...]:
-    return tuple(text.decode().splitlines())

@@ -32,6 +32,7 @@ class Words(Struct, array_like=True):
 
 
 class Evidence(Struct):
+    stamp: str  # changes with every write to the model
     tokens: int
     pairs: int
     repeats: int  # runs that were taught more than once

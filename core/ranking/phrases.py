@@ -16,10 +16,11 @@ from core.text.units import END
 
 MOST_STEPS = 24
 _LEAST_SHARE = 0.15
+_LEAST_PROBABILITY = 0.015
 _LIKELY = 0.5
 
-# A path, the probability that it carries, the units of context that it matched, and whether it is a fresh sighting.
-Strand = tuple[Sequence[str], float, int, bool]
+# A path, the probability that it carries, the units of context that it matched, and how many sightings it adds.
+Strand = tuple[Sequence[str], float, int, int]
 # A unit that may follow, its strands, the probability that they carry, and the features that tell how far to trust it.
 Step = tuple[str, list[Strand], float, tuple[float, ...]]
 
@@ -35,9 +36,9 @@ class Phrase:
 def strands_of(mixture: Mixture, firsts: Sequence[str]) -> dict[str, list[Strand]]:
     strands: dict[str, list[Strand]] = {unit: [] for unit in firsts}
     for _, (counts, _, _, paths, order, fresh), each, once in mixture.shares:
-        for path, count in paths:
-            if (first := path[0]) in strands:
-                strands[first].append((path, (each + once / counts[first]) * count, order, fresh))
+        for first in paths.keys() & strands.keys():
+            weight = each + once / counts[first]
+            strands[first] += [(path, weight * count, order, fresh and count) for path, count in paths[first]]
     return strands
 
 
@@ -81,12 +82,12 @@ def grow(mixture: Mixture, firsts: list[Phrase], evidence: Evidence) -> list[Phr
     """The first units, which come likeliest first, and the phrases that follow from them. Parents precede children."""
     strands = strands_of(mixture, [first.units[0] for first in firsts])
     weights = fitted().step
-    floor = firsts[-1].probability / 2 if firsts else 0
+    floor = max(_LEAST_PROBABILITY, firsts[-1].probability / 2 if firsts else 0)
     phrases = list(firsts)
-    # Every first unit gets its turn, then the likeliest phrase.
-    waiting = [(-1.0, first.units, first, strands[first.units[0]], first.probability) for first in firsts]
-    waiting.sort()
-    for _ in range(MOST_STEPS + len(firsts)):
+    # First units go first, then the likeliest phrase. Even an unlikely Chinese character must find the rest of its word.
+    wanted = [first for first in firsts if first.probability >= floor or is_han(first.units[0])]
+    waiting = sorted((-1.0, first.units, first, strands[first.units[0]], first.probability) for first in wanted)
+    for _ in range(MOST_STEPS + len(wanted)):
         if not waiting:
             break
         _, units, parent, group, mass = heappop(waiting)
@@ -95,7 +96,8 @@ def grow(mixture: Mixture, firsts: list[Phrase], evidence: Evidence) -> list[Phr
             if chance > _LIKELY or chance * parent.probability >= floor:
                 phrase = Phrase((*units, unit), chance * parent.probability, parent)
                 phrases.append(phrase)
-                heappush(waiting, (-phrase.probability, phrase.units, phrase, subgroup, weight))
+                if phrase.probability >= floor:
+                    heappush(waiting, (-phrase.probability, phrase.units, phrase, subgroup, weight))
                 if chance > _LIKELY:
                     parent.sequel = phrase
     return phrases

@@ -1,6 +1,6 @@
 """The sources of a prediction. Each counts what came next in one kind of context."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -39,7 +39,7 @@ class Source(NamedTuple):
     counts: dict[str, int]  # of the next unit
     seen: int  # how often the context was seen
     matched: int  # how much of that the prefix leaves, or how many kinds of word
-    paths: list[Path]  # the same counts, with the units that came after
+    paths: dict[str, list[Path]]  # the same counts, with the units that came after
     order: int = 0  # the units of context that the paths matched
     fresh: bool = False  # whether the paths are sightings that no other source holds
 
@@ -57,28 +57,30 @@ def gather(tail: Tail, question: Question, evidence: Evidence, history: bytes) -
 
 
 def _add_runs(sources: Sources, question: Question, evidence: Evidence) -> None:
-    source = Source({}, 0, 0, [])
+    shorter = Source({}, 0, 0, {})
     for order, context, runs in zip(ORDERS, question.contexts, evidence.runs, strict=False):
         if runs.sample:
-            fresh = source.matched != len(source.paths) or not source.paths
-            source = _of_paths(_after(runs.sample, context.count(" ")), runs.seen, runs.matched, order, fresh)
+            counts, paths = _sampled(runs.sample, context.count(" "), "")
+            is_sampled = shorter.matched > sum(shorter.counts.values())
+            shorter = Source(counts, runs.seen, runs.matched, paths, order, is_sampled or not shorter.counts)
         else:
-            source = Source(source.counts, runs.seen, source.matched, source.paths, order)
-        sources["context", order] = source
+            shorter = Source(shorter.counts, runs.seen, shorter.matched, shorter.paths, order)
+        sources["context", order] = shorter
     if evidence.skips:
-        paths = _after(evidence.skips.sample, question.skipping.count(" ") + 1)
-        matching = [path for path in paths if path and path[0].startswith(question.prefix)]
-        sources["skip-gram", 0] = _of_paths(matching, evidence.skips.seen, len(matching), 1, True)
+        counts, paths = _sampled(evidence.skips.sample, question.skipping.count(" ") + 1, question.prefix)
+        sources["skip-gram", 0] = Source(counts, evidence.skips.seen, sum(counts.values()), paths, 1, True)
 
 
-def _after(sample: str, units: int) -> list[list[str]]:
-    return [line.split(" ")[units:-1] for line in sample.split("\n")]
+@lru_cache(maxsize=1 << 11)
+def _sampled(sample: str, context_units: int, prefix: str) -> tuple[dict[str, int], dict[str, list[Path]]]:
+    paths = [tuple(line.split(" ")[context_units:-1]) for line in sample.split("\n")]
+    return _by_first_unit([path for path in paths if path and path[0].startswith(prefix)] if prefix else paths)
 
 
 def _add_words(sources: Sources, tail: Tail, question: Question, evidence: Evidence) -> None:
     def of(words: Words, prefix: str, bilingual: bool) -> Source:
         if tail.prefix:
-            return Source(words.counts, words.seen, words.kinds, [])
+            return Source(words.counts, words.seen, words.kinds, {})
         counts = _in_language(words.counts, tail) if bilingual and not prefix else words.counts
         return _of_words(counts, len(units_of(prefix)), words.seen, words.kinds)
 
@@ -111,32 +113,38 @@ def _add_own(sources: Sources, tail: Tail, history: bytes) -> None:
     history += f"\n {join(tail.units[:-1])}{END}".encode()  # the line so far is the most recent of all
     # With no context and no prefix, the latest words would only be repeated.
     orders = [order for order in OWN_ORDERS if order <= len(tail.units) and (order or tail.prefix)]
-    for order in orders:
-        found = continuations(history, join(tail.units[-order:]) if order else "", tail.prefix, _OWN_MATCHES)
-        if not found:
-            return
-        sources["own", order] = _of_paths(found, len(history), len(found), order, order == orders[0])
+    contexts = [join(tail.units[-order:]) if order else "" for order in orders]
+    for order, found in zip(orders, continuations(history, contexts, tail.prefix, _OWN_MATCHES), strict=False):
+        counts, paths = _by_first_unit(found)
+        sources["own", order] = Source(counts, len(history), len(found), paths, order, order == orders[0])
 
 
-def _of_paths(paths: Iterable[list[str]], seen: int, matched: int, order: int, fresh: bool) -> Source:
+def _by_first_unit(seen: list[tuple[str, ...]]) -> tuple[dict[str, int], dict[str, list[Path]]]:
+    times: dict[tuple[str, ...], int] = {}
+    for path in seen:
+        times[path] = times.get(path, 0) + 1
     counts: dict[str, int] = {}
-    kept: list[Path] = []
-    for path in paths:
-        if path and (first := path[0]) != END:
-            counts[first] = counts.get(first, 0) + 1
-            kept.append((path, 1))
-    return Source(counts, seen, matched, kept, order, fresh)
+    paths: dict[str, list[Path]] = {}
+    for entry in times.items():
+        if entry[0] and (first := entry[0][0]) != END:
+            if first in counts:
+                counts[first] += entry[1]
+                paths[first].append(entry)
+            else:
+                counts[first] = entry[1]
+                paths[first] = [entry]
+    return counts, paths
 
 
 def _of_words(words: dict[str, int], typed_units: int, seen: int, matched: int) -> Source:
     """A Chinese word predicts its next character, and lends the rest to a phrase."""
     counts: dict[str, int] = {}
-    paths: list[Path] = []
+    paths: dict[str, list[Path]] = {}
     for word, count in words.items():
         if units := units_of(word)[typed_units:]:
             counts[units[0]] = counts.get(units[0], 0) + count
             if len(units) > 1:
-                paths.append((units, count))
+                paths.setdefault(units[0], []).append((units, count))
     return Source(counts, seen, matched, paths)
 
 
@@ -150,11 +158,11 @@ def _listed_chinese(prefix: str) -> Source:
 @lru_cache(maxsize=1 << 13)
 def _listed_english(prefix: str) -> Source:
     words, total = english_words().complete(prefix, _LISTED_WORDS)
-    return Source(words, 0, total, [])
+    return Source(words, 0, total, {})
 
 
 @lru_cache(maxsize=1 << 13)
 def _listed_english_after(word: str, prefix: str) -> Source:
     pairs, total = english_pairs().complete(f"{word} {prefix}", _LISTED_WORDS)
     counts = {pair.partition(" ")[2]: count for pair, count in pairs.items()}
-    return Source(counts, english_words().count(word), total, [])
+    return Source(counts, english_words().count(word), total, {})

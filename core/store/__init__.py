@@ -9,6 +9,7 @@ from core.server.connection import REDIS_ERRORS, Client, connect
 from core.settings import Settings
 from core.store.counts import Counts
 from core.store.database import Database
+from core.store.evidence import EvidenceReader
 from core.store.messages import Messages
 from core.store.models import Model, Models
 from core.store.sentences import Sentences
@@ -26,6 +27,7 @@ class Store(Database):
         self.sentences = Sentences(self)
         self.messages = Messages(self)
         self.counts = Counts(self)
+        self.evidence = EvidenceReader(self, self.counts)
 
     @classmethod
     def open(cls, settings: Settings) -> Self:

@@ -2,11 +2,12 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from redis import RedisCluster
 from redis.exceptions import NoScriptError
 
 from core.server.connection import Client
@@ -25,6 +26,17 @@ class Database:
     def script(self, name: str) -> Script:
         """The script lua/NAME.lua, to be called with its keys and arguments."""
         return partial(self._run, *_load(name))
+
+    def strings_and_script(
+        self, strings: Sequence[str], name: str, keys: Sequence[str], args: Sequence[str | bytes]
+    ) -> tuple[list[bytes], Any]:
+        """Reads strings of one slot and runs a read-only script: in one round trip, where one server has both."""
+        if not isinstance(self.client, RedisCluster):
+            both = self.client.pipeline(transaction=False).mget(strings)
+            with suppress(NoScriptError):
+                found, reply = both.evalsha(_load(name)[1], len(keys), *keys, *args).execute()
+                return [string or b"" for string in found], reply
+        return [cast(bytes, string or b"") for string in self.client.mget(strings)], self.script(name)(keys, args)
 
     def together(self, key: str, commands: Sequence[Command], only_if: tuple[str | bytes, bytes] = ("", b"")) -> Any:
         """Runs commands in the key's slot as one step. Gives None unless the field `only_if` has that value."""

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from typing import NamedTuple
 
 import msgspec
 
@@ -27,6 +28,13 @@ class Message(msgspec.Struct, frozen=True):
     text: str
     learned: bool
     sent: float
+
+
+class Personal(NamedTuple):
+    """What ranking needs of one person."""
+
+    history: bytes = b""
+    hidden: bytes = b""  # a line for each suggestion
 
 
 class Messages:
@@ -92,13 +100,12 @@ class Messages:
             self._database.script("hidden")([self._keys(model, person).hidden], [clean_sentence(text), 0, MAX_HIDDEN])
 
     def hidden(self, model: Model, person: str) -> list[str]:
-        return self.personal(model, person)[1].decode().splitlines()
+        return self.personal(model, person).hidden.decode().splitlines()
 
-    def personal(self, model: Model, person: str) -> tuple[bytes, bytes]:
-        """The person's history and hidden lines, in one read."""
+    def personal(self, model: Model, person: str) -> Personal:
         keys = self._keys(model, person)
         history, hidden = self._client.mget(keys.history, keys.hidden)
-        return history or b"", hidden or b""  # type: ignore[return-value]
+        return Personal(history or b"", hidden or b"")  # type: ignore[arg-type]
 
     def erase(self, model: Model, person: str) -> None:
         with self._database.erasing():

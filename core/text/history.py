@@ -4,6 +4,8 @@ It is small enough to search afresh on each key, so no counts are kept beside it
 newline, id, space, units, then a tab before each spelling, which is its slot, a unit separator and its form.
 """
 
+from collections.abc import Iterator
+
 from core.text.cut import Cut
 from core.text.units import END, join, stretch_units, stretches
 
@@ -18,19 +20,40 @@ def history_line(id: str, cut: Cut) -> str:
     return f"\n{id} {units}{spellings}\t"
 
 
-def continuations(history: bytes, context: str, prefix: str, limit: int) -> list[list[str]]:
-    """The units that followed the context and began with the prefix, latest first."""
-    needle = f" {context}{prefix}".encode()
-    skip = len(needle) - len(prefix.encode())
-    found = []
+def continuations(history: bytes, contexts: list[str], prefix: str, limit: int) -> Iterator[list[tuple[str, ...]]]:
+    """For ever longer contexts, until one has none: the latest paths that followed it and began with the prefix."""
+    start = prefix.encode()
+    paths: dict[int, tuple[str, ...]] = {}  # by where they begin
+    places: list[int] | None = None
+    for text in contexts:
+        context = f" {text}".encode()
+        if places is None or len(places) == limit:
+            places = _latest(history, context, start, limit)
+        else:  # all the places of the shorter context are known, and these are among them
+            places = [at for at in places if history.endswith(context, 0, at)]
+        for at in places:
+            if at not in paths:
+                paths[at] = _path(history[at : at + _PHRASE_BYTES])
+        if not (found := [paths[at] for at in places if paths[at]]):
+            return
+        yield found
+
+
+def _latest(history: bytes, context: bytes, start: bytes, limit: int) -> list[int]:
+    needle = context + start
+    places: list[int] = []
     at = history.rfind(needle)
-    while at >= 0 and limit:
-        text, end, _ = history[at + skip : at + skip + _PHRASE_BYTES].partition(_END)
-        if text > b" ":  # not an end, a start or the spellings
-            found.append((text + end if end else text.rpartition(b" ")[0]).decode().split(" "))
-        limit -= 1
-        at = history.rfind(needle, 0, at + len(needle) - 1)
-    return found
+    while at >= 0:
+        places.append(at + len(context))
+        at = history.rfind(needle, 0, at + len(needle) - 1) if len(places) < limit else -1
+    return places
+
+
+def _path(text: bytes) -> tuple[str, ...]:
+    text, end, _ = text.partition(_END)
+    if text <= b" ":  # an end, a start or the spellings
+        return ()
+    return tuple((text + end if end else text.rpartition(b" ")[0]).decode().split(" "))
 
 
 def latest_spelling(history: bytes, key: str) -> str | None:

@@ -1,12 +1,14 @@
 -- Reads a bounded part of a model's counts, for one suggestion.
--- KEYS[1]: the model's totals. ARGV[1]: a JSON list, as named below (see evidence.py).
--- Returns an Evidence, as JSON (see core/ranking/evidence.py).
+-- KEYS[1]: the model's totals.
+-- ARGV[1]: a JSON list, as named below. `matches` and `known` tell what the caller has already (see evidence.py).
+-- Returns an Evidence as JSON (see core/ranking/evidence.py).
 local call = redis.call
-local keys, limits, contexts, skipping, prefix, rows, prefixes = unpack(cjson.decode(ARGV[1]))
+local keys, limits, prefix, contexts, matches, skipping, prefixes, known, rows = unpack(cjson.decode(ARGV[1]))
 local sample_size, head, scan, few_followers = unpack(limits)
 
-local totals = call('HMGET', KEYS[1], 'tokens', 'pairs', 'repeats')
+local totals = call('HMGET', KEYS[1], 'tokens', 'pairs', 'repeats', 'revision')
 local reply = {tokens = tonumber(totals[1] or 0), pairs = tonumber(totals[2] or 0), repeats = tonumber(totals[3] or 0)}
+reply.stamp = (totals[4] or '') .. ':' .. (totals[1] or '') .. ':' .. (totals[2] or '')
 if prefix ~= '' then reply.chinese = call('ZLEXCOUNT', keys.alphabet, '[一', '(ꀀ') > 0 end
 
 -- Runs
@@ -41,20 +43,23 @@ local function sample_runs(buckets, start, total, counts)
   return table.concat(sample, '\n')
 end
 
-local runs, matches = {}, 0
-for i, entry in ipairs(contexts) do
+local function add(name, value)
+  reply[name] = reply[name] or {}
+  table.insert(reply[name], value)
+end
+
+for _, entry in ipairs(contexts) do
   local context, buckets, narrowed = unpack(entry)
   local matched, counts = count_runs(narrowed, context .. prefix)
-  if matched == 0 and i > 1 then break end
-  local is_new = matched > 0 and (i == 1 or matched ~= runs[i - 1][2])
+  if matched == 0 and #matches > 0 then break end
+  local is_new = matched > 0 and matched ~= matches[#matches]
   local seen = prefix == '' and matched or count_runs(buckets, context)
-  runs[i] = {seen, matched, is_new and sample_runs(narrowed, context .. prefix, matched, counts) or ''}
+  add('runs', {seen, matched, is_new and sample_runs(narrowed, context .. prefix, matched, counts) or ''})
   if matched == 0 then break end
-  matches = i
+  table.insert(matches, matched)
 end
-if #runs > 0 then reply.runs = runs end
 
-if skipping and matches < 2 then
+if skipping and #matches < 2 then
   local seen, counts = count_runs(skipping[2], skipping[1])
   if seen > 0 then reply.skips = {seen, seen, sample_runs(skipping[2], skipping[1], seen, counts)} end
 end
@@ -99,11 +104,10 @@ local function look_up(command, key, words, sign)
   return counts
 end
 
-local known, is_complete = {}, {}
-reply.vocabulary = {}
-for i, start in ipairs(prefixes) do
+local is_complete = {}
+for _, start in ipairs(prefixes) do
   if start == '' then
-    reply.vocabulary[i] = words_reply('', 0, top(keys.words))
+    add('vocabulary', words_reply('', 0, top(keys.words)))
   else
     local from, to, letter = '[' .. start, '(' .. start .. '\255', start:match('^.[\128-\191]*')
     local kinds, initial = call('ZLEXCOUNT', keys.alphabet, from, to), keys.initials .. letter
@@ -112,12 +116,11 @@ for i, start in ipairs(prefixes) do
       extend(words, call('ZRANGEBYLEX', keys.alphabet, from, to, 'LIMIT', '0', head))
     end
     known[start], is_complete[start] = words, kinds <= head
-    reply.vocabulary[i] = words_reply(start, kinds, look_up('ZMSCORE', initial, words, -1))
+    add('vocabulary', words_reply(start, kinds, look_up('ZMSCORE', initial, words, -1)))
   end
 end
 
-reply.rows = {}
-for i, row in ipairs(rows) do
+for _, row in ipairs(rows) do
   local word, start = row[1], row[2]
   local key, counts = keys.followers .. word, {}
   local kinds = call('HLEN', key)
@@ -135,7 +138,7 @@ for i, row in ipairs(rows) do
     extend(words, known[start] or {})
     counts = look_up('HMGET', key, words, 1)
   end
-  reply.rows[i] = words_reply(word, kinds, counts)
+  add('rows', words_reply(word, kinds, counts))
 end
 
 return cjson.encode(reply)
