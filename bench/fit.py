@@ -9,12 +9,13 @@ import numpy as np
 
 from bench.moments import Moment, moments
 from bench.scratch import read_lines, scratch_store
+from core.prediction import observe, predict
 from core.ranking import weights
-from core.ranking.evidence import ask
-from core.ranking.mixture import features, mix
+from core.ranking.mixture import features
 from core.ranking.phrases import steps, strands_of
-from core.ranking.sources import NAMES, Sources, gather
+from core.ranking.sources import NAMES, Sources
 from core.store import Store
+from core.store.messages import Personal
 
 HIDDEN_UNITS = 48
 _EPOCHS, _BATCH, _RATE, _DECAY = 14, 256, 0.006, 2e-4
@@ -81,9 +82,7 @@ def fit_logistic(inputs: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
 
 
 def _mixer_row(store: Store, moment: Moment) -> tuple[np.ndarray, np.ndarray]:
-    question = ask(moment.tail)
-    evidence, _ = store.evidence.read(moment.model, question)
-    sources = gather(moment.tail, question, evidence, moment.history)
+    _, evidence, sources = observe(store, moment.model, moment.tail, Personal(moment.history))
     return np.array(features(moment.tail, evidence, sources), float), np.array(_likelihoods(sources, moment.to_come[0]))
 
 
@@ -100,11 +99,9 @@ def _likelihoods(sources: Sources, unit: str) -> list[float]:
 
 def _step_rows(store: Store, moment: Moment) -> Iterator[tuple[tuple[float, ...], bool]]:
     """Every step that was on offer along the right phrase, and whether it was the right one."""
-    question = ask(moment.tail)
-    evidence, _ = store.evidence.read(moment.model, question)
-    mixture = mix(moment.tail, evidence, gather(moment.tail, question, evidence, moment.history))
+    _, _, evidence, _, mixture = predict(store, moment.model, moment.tail, Personal(moment.history))
     first = moment.to_come[0]
-    mass = next((-score for score, unit in mixture.ranked()[:_FIRSTS] if unit == first), 0.0)
+    mass = dict(mixture.ranked()[:_FIRSTS]).get(first, 0.0)
     strands = strands_of(mixture, [first])[first] if mass else []
     for depth, right in enumerate(moment.to_come[1:], 1):
         offered = steps(strands, tuple(moment.to_come[:depth]), mass, evidence)

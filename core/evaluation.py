@@ -78,7 +78,7 @@ def evaluate(store: Store, model: Model, lines: Iterable[str], personal: bool = 
             report.probabilities.append(token_probability(predictions))
             for unit, prediction in predictions:
                 ranked = prediction.mixture.ranked()
-                report.ranks.append(next((at for at, (_, it) in enumerate(ranked) if it == unit), 1_000))
+                report.ranks.append(next((at for at, (it, _) in enumerate(ranked) if it == unit), 1_000))
         if personal:
             history.add(line, model.custom_words)
     return report

@@ -7,13 +7,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from core.corrections import Corrections, correct
-from core.prediction import Prediction, predict
+from core.prediction import Prediction, Typist, predict
 from core.ranking import wordlists
 from core.ranking.choice import choose
 from core.ranking.fitness import Barred, barred_runs, fitness, is_barred
 from core.ranking.phrases import Phrase, grow
 from core.store import Model, Store
-from core.store.messages import Personal
 from core.text import writing
 from core.text.cut import OPENING_CAPITAL
 from core.text.history import latest_spelling
@@ -50,7 +49,7 @@ def suggest(store: Store, model: Model, text: str, person: str | None = None, li
 
 
 def rank(
-    store: Store, model: Model, text: str, typist: str | Personal | None = None, limit: int = 5
+    store: Store, model: Model, text: str, typist: Typist = None, limit: int = 5
 ) -> tuple[Prediction | None, list[Offer]]:
     tail = read_tail(text, model.custom_words)
     if tail is None:
@@ -75,10 +74,11 @@ def rank(
 
 def candidates(prediction: Prediction, bars: list[Barred], limit: int) -> list[Phrase]:
     tail = prediction.tail
+    unwanted = writing.CLOSING if tail.spaced else ()
     firsts = (
-        Phrase((unit,), -score)
-        for score, unit in prediction.mixture.ranked()
-        if score and not (tail.spaced and unit in writing.CLOSING) and not is_barred(tail, (unit,), bars)
+        Phrase((unit,), chance)
+        for unit, chance in prediction.mixture.ranked()
+        if chance > 0 and unit not in unwanted and not (bars and is_barred(tail, (unit,), bars))
     )
     return grow(prediction.mixture, list(islice(firsts, limit + _SPARE_FIRSTS)), prediction.evidence)
 

@@ -5,6 +5,7 @@ and 1 / T for what it saw at all. Weighting them apart is absolute discounting w
 from a small network that sees how much each source has seen, and never a word. One more weight is left for the unseen.
 """
 
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -44,9 +45,9 @@ class Mixture(NamedTuple):
                 total[unit] = so_far(unit, 0.0) + each * count + once
         return total
 
-    def ranked(self) -> list[tuple[float, str]]:
-        """Minus the probability, and the unit. Rounding makes a tie a tie, in whatever order it was added up."""
-        return sorted([(-int(chance * 1e12 + 0.5) / 1e12, unit) for unit, chance in self.probabilities().items()])
+    def ranked(self) -> list[tuple[str, float]]:
+        """Likeliest first, and ties in alphabetical order."""
+        return sorted(sorted(self.probabilities().items(), key=itemgetter(0)), key=itemgetter(1), reverse=True)
 
 
 def features(tail: Tail, evidence: Evidence, sources: Sources) -> list[int]:

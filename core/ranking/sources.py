@@ -47,12 +47,18 @@ class Source(NamedTuple):
 Sources = dict[Name, Source]
 
 
-def gather(tail: Tail, question: Question, evidence: Evidence, history: bytes) -> Sources:
+def sources_at_hand(tail: Tail, history: bytes) -> Sources:
+    """Those that need nothing of the model."""
+    sources: Sources = {}
+    _add_word_lists(sources, tail)
+    _add_own(sources, tail, history)
+    return sources
+
+
+def taught_sources(tail: Tail, question: Question, evidence: Evidence) -> Sources:
     sources: Sources = {}
     _add_runs(sources, question, evidence)
     _add_words(sources, tail, question, evidence)
-    _add_word_lists(sources, tail)
-    _add_own(sources, tail, history)
     return sources
 
 
@@ -140,7 +146,7 @@ def _of_words(words: dict[str, int], typed_units: int, seen: int, matched: int) 
     """A Chinese word predicts its next character, and lends the rest to a phrase."""
     counts: dict[str, int] = {}
     paths: dict[str, list[Path]] = {}
-    for word, count in words.items():
+    for word, count in sorted(words.items()):  # Redis gives a hash in an order that depends on its past
         if units := units_of(word)[typed_units:]:
             counts[units[0]] = counts.get(units[0], 0) + count
             if len(units) > 1:

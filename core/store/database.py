@@ -1,11 +1,11 @@
 """What every part of the store shares: the client, the key names and the scripts."""
 
 import hashlib
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from redis import RedisCluster
 from redis.exceptions import NoScriptError
@@ -27,16 +27,21 @@ class Database:
         """The script lua/NAME.lua, to be called with its keys and arguments."""
         return partial(self._run, *_load(name))
 
-    def strings_and_script(
-        self, strings: Sequence[str], name: str, keys: Sequence[str], args: Sequence[str | bytes]
-    ) -> tuple[list[bytes], Any]:
-        """Reads strings of one slot and runs a read-only script: in one round trip, where one server has both."""
-        if not isinstance(self.client, RedisCluster):
-            both = self.client.pipeline(transaction=False).mget(strings)
-            with suppress(NoScriptError):
-                found, reply = both.evalsha(_load(name)[1], len(keys), *keys, *args).execute()
-                return [string or b"" for string in found], reply
-        return [cast(bytes, string or b"") for string in self.client.mget(strings)], self.script(name)(keys, args)
+    @contextmanager
+    def overlapped(self) -> Iterator["Reads"]:
+        """For reads that Redis works on while the caller does. A cluster's are made one by one, when asked for."""
+        if isinstance(self.client, RedisCluster):
+            yield Reads(self, None)
+            return
+        pool = self.client.connection_pool
+        connection = pool.get_connection()
+        try:
+            yield Reads(self, connection)
+        except BaseException:
+            connection.disconnect()  # it may have a reply still to come
+            raise
+        finally:
+            pool.release(connection)
 
     def together(self, key: str, commands: Sequence[Command], only_if: tuple[str | bytes, bytes] = ("", b"")) -> Any:
         """Runs commands in the key's slot as one step. Gives None unless the field `only_if` has that value."""
@@ -53,6 +58,34 @@ class Database:
         except NoScriptError:
             # EVAL reaches only the node that needs the script, where SCRIPT LOAD would need every node to be up.
             return self.client.eval(source, len(keys), *keys, *args)
+
+
+class Reads:
+    """Each method sends a command, and returns a function that waits for its reply. Call them all, in the same order."""
+
+    def __init__(self, database: Database, connection: Any) -> None:
+        self._database = database
+        self._connection = connection
+
+    def strings(self, *keys: str) -> Callable[[], Any]:
+        if self._connection is None:
+            return partial(self._database.client.mget, keys)
+        self._connection.send_command("MGET", *keys, check_health=False)
+        return self._connection.read_response  # type: ignore[no-any-return]
+
+    def script(self, name: str, key: str, argument: bytes) -> Callable[[], Any]:
+        run = partial(self._database.script(name), [key], [argument])
+        if self._connection is None:
+            return run
+        self._connection.send_command("EVALSHA", _load(name)[1], 1, key, argument, check_health=False)
+
+        def reply() -> Any:
+            try:
+                return self._connection.read_response()
+            except NoScriptError:
+                return run()
+
+        return reply
 
 
 @cache

@@ -36,7 +36,9 @@ def buckets_of(beginning: str) -> list[str]:
     """Where the runs lie that begin with these two units or more."""
     third = beginning.index(" ", beginning.index(" ") + 1) + 1
     pair = crc32(beginning[:third].encode())
-    return [_bucket(pair, code) for code in ([ord(beginning[third])] if beginning[third:] else range(_SPREAD))]
+    if third < len(beginning):
+        return [_bucket(pair, ord(beginning[third]))]
+    return [_bucket(pair, code) for code in range(_SPREAD)]
 
 
 def _bucket(pair: int, third: int) -> str:

@@ -3,7 +3,9 @@
 -- ARGV[1]: a JSON list, as named below. `matches` and `known` tell what the caller has already (see evidence.py).
 -- Returns an Evidence as JSON (see core/ranking/evidence.py).
 local call = redis.call
-local keys, limits, prefix, contexts, matches, skipping, prefixes, known, rows = unpack(cjson.decode(ARGV[1]))
+local names, limits, prefix, contexts, matches, skipping, prefixes, known, rows = unpack(cjson.decode(ARGV[1]))
+local keys = {}
+keys.runs, keys.words, keys.alphabet, keys.initials, keys.followers, keys.ranked = unpack(names)
 local sample_size, head, scan, few_followers = unpack(limits)
 
 local totals = call('HMGET', KEYS[1], 'tokens', 'pairs', 'repeats', 'revision')
