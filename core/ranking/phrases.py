@@ -84,7 +84,7 @@ def grow(mixture: Mixture, firsts: list[Phrase], evidence: Evidence) -> list[Phr
     weights = fitted().step
     floor = max(_LEAST_PROBABILITY, firsts[-1].probability / 2 if firsts else 0)
     phrases = list(firsts)
-    # First units go first, then the likeliest phrase. Even an unlikely Chinese character must find the rest of its word.
+    # First units go first, then the likeliest phrase. Even an unlikely Han character needs the rest of its word.
     wanted = [first for first in firsts if first.probability >= floor or is_han(first.units[0])]
     waiting = sorted((-1.0, first.units, first, strands[first.units[0]], first.probability) for first in wanted)
     for _ in range(MOST_STEPS + len(wanted)):

@@ -27,6 +27,9 @@ OPTIONS = {
     # Both would hold the arguments of commands, which are typed text.
     "slowlog-log-slower-than": "-1",
     "crash-log-enabled": "no",
+    "latency-tracking": "no",
+    # A rewrite competes with an import for the processor. The keeper sees to smaller files.
+    "auto-aof-rewrite-min-size": "256mb",
     "loglevel": "warning",
     # Freeing a large key must not hold up a key press.
     "lazyfree-lazy-user-del": "yes",
@@ -36,7 +39,7 @@ OPTIONS = {
     **LISTPACK_LIMITS,
 }
 
-# How often the keeper looks for erased text to purge from the files.
+# How often the keeper looks for erased text to purge from the files, or a long history of writes to compact.
 PURGE_SECONDS = 60.0
 
 # How long the server outlives its last user, so that a run of commands loads the data once.

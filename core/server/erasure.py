@@ -18,6 +18,7 @@ from typing import Any
 import redis
 
 from core.server.failures import REDIS_ERRORS
+from core.server.rewriting import rewrite
 
 LEASE_SECONDS = 30.0
 _BEATS_A_LEASE = 6
@@ -63,21 +64,9 @@ def purge(client: redis.Redis, prefixes: list[str]) -> None:
     if not (marks := _read_marks(client, prefixes)):
         return
     lapsed = [(key, field, value) for key, field, value in marks if _has_lapsed(value)]
-    # A rewrite that is already running may have copied the data before the deletion.
-    _wait_for_rewrite(client)
-    client.bgrewriteaof()
-    if _wait_for_rewrite(client)["aof_last_bgrewrite_status"] != "ok":
-        raise redis.RedisError("The append-only file could not be rewritten.")
+    rewrite(client)
     for mark in lapsed:
         client.eval(_CLEAR_MARK, 1, *mark)  # One that was set again meanwhile awaits the next purge.
-
-
-def _wait_for_rewrite(client: redis.Redis) -> dict[str, Any]:
-    while True:
-        state = client.info("persistence")
-        if not (state["aof_rewrite_in_progress"] or state["aof_rewrite_scheduled"]):
-            return state
-        time.sleep(0.05)
 
 
 def _read_marks(client: redis.Redis, prefixes: list[str]) -> list[tuple[str, Any, Any]]:

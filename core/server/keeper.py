@@ -47,6 +47,7 @@ def _keep(server: subprocess.Popen[bytes], folder: Folder, purge_seconds: float)
     from redis.retry import Retry
 
     from core.server.erasure import needs_purge, purge
+    from core.server.rewriting import compact
 
     client = redis.Redis(unix_socket_path=config.SOCKET_NAME, protocol=2, retry=Retry(NoBackoff(), 0))
     last_used = next_purge = time.monotonic()
@@ -61,10 +62,11 @@ def _keep(server: subprocess.Popen[bytes], folder: Folder, purge_seconds: float)
             try:
                 purge(client, folder.prefixes())
                 purged = True
+                compact(client)
             except (redis.ConnectionError, redis.TimeoutError):
                 pass  # Still loading, or busy: the next tick tries again.
             except redis.RedisError as error:
-                print(f"Erased text is still in the files: {error}", flush=True)
+                print(f"The files were not rewritten, and may hold erased text: {error}", flush=True)
                 next_purge = now + purge_seconds
         if purged:
             next_purge = now + purge_seconds

@@ -28,15 +28,15 @@ class Database:
         return partial(self._run, *_load(name))
 
     @contextmanager
-    def overlapped(self) -> Iterator["Reads"]:
-        """For reads that Redis works on while the caller does. A cluster's are made one by one, when asked for."""
+    def overlapped(self) -> Iterator["Calls"]:
+        """For calls that Redis works on while the caller does. A cluster's are made only when their reply is wanted."""
         if isinstance(self.client, RedisCluster):
-            yield Reads(self, None)
+            yield Calls(self, None)
             return
         pool = self.client.connection_pool
-        connection = pool.get_connection()
+        connection: Any = pool.get_connection()
         try:
-            yield Reads(self, connection)
+            yield Calls(self, connection)
         except BaseException:
             connection.disconnect()  # it may have a reply still to come
             raise
@@ -60,8 +60,8 @@ class Database:
             return self.client.eval(source, len(keys), *keys, *args)
 
 
-class Reads:
-    """Each method sends a command, and returns a function that waits for its reply. Call them all, in the same order."""
+class Calls:
+    """Each method sends a command, and returns a function that waits for the reply. Call them all, in order."""
 
     def __init__(self, database: Database, connection: Any) -> None:
         self._database = database

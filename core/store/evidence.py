@@ -59,11 +59,11 @@ class EvidenceReader:
         """`meanwhile` is given the person's data, and runs while Redis gathers the evidence."""
         kept = self._kept.get(model.id) or _Kept()
         keys = self._database.keys.model(model.id)
-        with self._database.overlapped() as reads:
+        with self._database.overlapped() as calls:
             own = person and self._database.keys.person(person, model.id)
-            strings = reads.strings(own.history, own.hidden) if own else tuple
+            strings = calls.strings(own.history, own.hidden) if own else tuple
             had = _look_up(kept, question)
-            reply = reads.script("evidence", keys.totals, _request(keys, question, had))
+            reply = calls.script("evidence", keys.totals, _request(keys, question, had))
             result = meanwhile(Personal(*(string or b"" for string in strings())))
             evidence = _decode_evidence(reply())
         if evidence.stamp == kept.stamp:
@@ -71,7 +71,7 @@ class EvidenceReader:
             return evidence, result
         # Nothing is kept until the model has stood still between two reads, or an import would double them all.
         self._kept[model.id] = _Kept(evidence.stamp)
-        if any(map(any, had)):
+        if had.runs or any(had.rows) or any(had.vocabulary):
             request = _request(keys, question, _look_up(_Kept(), question))
             evidence = _decode_evidence(self._database.script("evidence")([keys.totals], [request]))
         return evidence, result
@@ -90,7 +90,7 @@ class EvidenceReader:
     def words(
         self, model: Model, previous: str, words: list[str], prefixes: list[str]
     ) -> tuple[dict[str, int], dict[str, int]]:
-        """Counts after `previous`, and in all: of these words, of its main followers, and of words with the prefixes."""
+        """Counts after `previous`, and in all: of these words, its main followers, and words with the prefixes."""
         keys = self._database.keys.model(model.id)
         request = msgspec.json.encode((words, prefixes, keys.initials, _WIDE_WORDS))
         tables = [keys.words, keys.alphabet, keys.followers + previous, keys.ranked + previous]

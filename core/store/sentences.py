@@ -1,7 +1,6 @@
 """A model's sentences: the source of truth for all its counts."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -10,7 +9,7 @@ from core.errors import Invalid, NotFound, TooLarge
 from core.store.database import Database
 from core.store.keys import SENTENCES_A_PAGE, digest
 from core.store.models import Model
-from core.store.writes import Ledger, Record, apply_write, encode_write
+from core.store.writes import Ledger, Record, apply_write, apply_writes, encode_write
 from core.text.cut import cut_line
 from core.text.sentence import clean_sentence
 
@@ -60,7 +59,7 @@ class Sentences:
                 yield encode_write(self._database, model, added=added, ledger=step), len(chunk)
                 offset += len(chunk)
 
-        for first_id, size in self._apply_each(model, writes(offset)):
+        for first_id, size in apply_writes(self._database, model, writes(offset)):
             assert first_id is not None
             yield range(first_id, first_id + size)
 
@@ -130,22 +129,11 @@ class Sentences:
             return encode_write(self._database, model, chunk, replace(chunk))
 
         chunks = _chunks(sentences, lambda stored: stored[1].text)
-        for applied, chunk in self._apply_each(model, ((write(chunk), chunk) for chunk in chunks)):
+        for applied, chunk in apply_writes(self._database, model, ((write(chunk), chunk) for chunk in chunks)):
             # Somebody got to one of them first: go on with what stands now.
             while applied is None and (chunk := self._read(model, [id for id, _ in chunk])):
                 applied = apply_write(self._database, model, write(chunk))
             yield len(chunk)
-
-    def _apply_each(self, model: Model, writes: Iterator[tuple[bytes, T]]) -> Iterator[tuple[int | None, T]]:
-        """Applies the writes in order, preparing each while Redis works on the one before."""
-        running: tuple[Future[int | None], T] | None = None
-        with ThreadPoolExecutor(max_workers=1) as sender:
-            for write, note in writes:
-                if running:
-                    yield running[0].result(), running[1]
-                running = sender.submit(apply_write, self._database, model, write), note
-            if running:
-                yield running[0].result(), running[1]
 
 
 def make_record(model: Model, line: str, author: str = "", batch: str = "") -> Record:

@@ -1,6 +1,7 @@
 """One atomic change to a model: sentences out, sentences in, and the counts that go with them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -11,6 +12,8 @@ from core.store.keys import SENTENCES_A_PAGE
 from core.store.models import Model, no_such_model
 from core.store.tally import FEW_FOLLOWERS, Tally, tally
 from core.text.cut import Cut
+
+T = TypeVar("T")
 
 
 class Record(Struct, array_like=True, frozen=True):
@@ -78,9 +81,26 @@ def encode_write(
     )
 
 
+def apply_writes(database: Database, model: Model, writes: Iterator[tuple[bytes, T]]) -> Iterator[tuple[int | None, T]]:
+    """Applies them in order, preparing each while Redis works on the one before. Yields each outcome, and its note."""
+    totals = database.keys.model(model.id).totals
+    current = next(writes, None)
+    while current:
+        write, note = current
+        with database.overlapped() as calls:
+            reply = calls.script("write", totals, write)
+            current = next(writes, None)
+            answer = reply()
+        yield _outcome(answer, model), note
+
+
 def apply_write(database: Database, model: Model, write: bytes) -> int | None:
-    """Returns the first new id; or None, with nothing done, if a sentence to be removed has changed or gone."""
-    match database.script("write")([database.keys.model(model.id).totals], [write]):
+    return next(apply_writes(database, model, iter([(write, None)])))[0]
+
+
+def _outcome(answer: object, model: Model) -> int | None:
+    """The first new id; or None, with nothing done, if a sentence to be removed has changed or gone."""
+    match answer:
         case [b"ok", int(first_id)]:
             return first_id
         case [b"gone"]:

@@ -126,3 +126,12 @@ def test_a_failed_rewrite_keeps_the_mark(monkeypatch):
         with pytest.raises(redis.RedisError, match="could not be rewritten"):
             purge(client, ["xiawen"])
         assert needs_purge(client, ["xiawen"])
+
+
+def test_a_long_history_of_writes_is_compacted_before_the_server_stops(site):
+    with connect(site.settings) as client:
+        for number in range(8):
+            client.set("page", str(number) * 1_000_000)
+    site.wait_until_stopped()
+    assert site.files_holding("7" * 100)
+    assert not site.files_holding("0" * 100)

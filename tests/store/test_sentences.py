@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import pytest
@@ -102,17 +103,15 @@ def test_a_repeated_request_counts_once_for_each_author(any_store, model):
 
 @pytest.mark.parametrize("applied", [False, True], ids=["request lost", "reply lost"])
 def test_a_batch_that_was_cut_short_is_finished_by_its_retry(any_store, model, monkeypatch, applied):
-    lines, apply_write, calls = random_lines(400), sentences.apply_write, []
+    lines, apply_writes = random_lines(400), sentences.apply_writes
 
-    def failing(*write):
-        calls.append(write)
-        result = apply_write(*write) if len(calls) < 2 + applied else None
-        if len(calls) >= 2:
-            raise ConnectionError
-        return result
+    def failing(database, model, writes):
+        first, *_ = apply_writes(database, model, itertools.islice(writes, 1 + applied))
+        yield first
+        raise ConnectionError
 
     with monkeypatch.context() as patch:
-        patch.setattr(sentences, "apply_write", failing)
+        patch.setattr(sentences, "apply_writes", failing)
         with pytest.raises(ConnectionError):
             any_store.sentences.teach(model, lines, "ann", once="k")
     assert 0 < len(texts(any_store, model)) < len(lines)

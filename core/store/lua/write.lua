@@ -27,15 +27,21 @@ end
 
 local changes = {tokens = 0, pairs = 0, runs = 0, repeats = 0}
 
+-- Redis would format each number anew, and slowly.
+local digits = setmetatable({}, {__index = function(known, number)
+  known[number] = string.format('%d', number)
+  return known[number]
+end})
+
 local function count_in_hash(key, field, by)
-  local count = call('HINCRBY', key, field, by)
+  local count = call('HINCRBY', key, field, digits[by])
   if count == 0 then call('HDEL', key, field) end
   return count
 end
 
 -- Scores are negative, so that a range gives the most frequent first, and ties in alphabetical order.
 local function count_in_ranking(key, member, by)
-  local count = -call('ZINCRBY', key, -by, member)
+  local count = -call('ZINCRBY', key, digits[-by], member)
   if count == 0 then call('ZREM', key, member) end
   return count
 end
@@ -59,9 +65,15 @@ local function count_followers(word, row, sign, predecessors)
     local all = call('HGETALL', key)
     for i = 1, #all, 2 do call('ZADD', ranked, '-' .. all[i + 1], all[i]) end
   else
+    local scored = {}
     for follower, count in pairs(counts) do
-      if count == 0 then call('ZREM', ranked, follower) else call('ZADD', ranked, -count, follower) end
+      if count == 0 then
+        call('ZREM', ranked, follower)
+      else
+        scored[#scored + 1], scored[#scored + 2] = digits[-count], follower
+      end
     end
+    if #scored > 0 then call('ZADD', ranked, unpack(scored)) end
   end
 end
 
@@ -70,7 +82,7 @@ local function count_run(key, run, sign)
   if sign > 0 and call('ZADD', key, '0', run) == 1 then return end
   local repeats = call('ZLEXCOUNT', key, '[' .. run .. '\t', '(' .. run .. '\n')
   if sign > 0 then
-    call('ZADD', key, '0', run .. '\t' .. (repeats + 1))
+    call('ZADD', key, '0', run .. '\t' .. digits[repeats + 1])
   elseif repeats > 0 then
     call('ZREM', key, run .. '\t' .. repeats)
   else
@@ -91,7 +103,7 @@ local function count(tally, sign)
   local predecessors = {}
   for word, row in pairs(tally.followers) do count_followers(word, row, sign, predecessors) end
   for word, by in pairs(predecessors) do
-    count_in_ranking(keys.initials .. word:match('^.[\128-\191]*'), word, by)
+    if by ~= 0 then count_in_ranking(keys.initials .. word:match('^.[\128-\191]*'), word, by) end
   end
   for word, by in pairs(tally.ends) do count_in_hash(keys.ends, word, sign * by) end
   for _, entry in ipairs(tally.spellings) do count_in_ranking(keys.spellings .. entry[1], entry[2], sign * entry[3]) end
