@@ -66,14 +66,9 @@ class History:
 def evaluate(store: Store, model: Model, lines: Iterable[str], personal: bool = True) -> Report:
     """With `personal`, each line is sent as a message once it is typed."""
     report, history = Report(), History()
-
-    def offers(typed: str) -> list[str]:
-        suggestions = [offer.suggestion for offer in rank(store, model, typed, Personal(history.text))[1]]
-        return [typed.removesuffix(suggestion.replaces) + suggestion.text for suggestion in suggestions]
-
     for line in lines:
         report.lines += 1
-        report.keys.type(line, offers)
+        report.keys.type(line, offers_of(store, model, history))
         for _, predictions in token_predictions(store, model, line, history.text):
             report.probabilities.append(token_probability(predictions))
             for unit, prediction in predictions:
@@ -82,6 +77,14 @@ def evaluate(store: Store, model: Model, lines: Iterable[str], personal: bool = 
         if personal:
             history.add(line, model.custom_words)
     return report
+
+
+def offers_of(store: Store, model: Model, history: History) -> Offers:
+    def offers(typed: str) -> list[str]:
+        suggestions = [offer.suggestion for offer in rank(store, model, typed, Personal(history.text))[1]]
+        return [typed.removesuffix(suggestion.replaces) + suggestion.text for suggestion in suggestions]
+
+    return offers
 
 
 def _cost(text: str) -> int:
