@@ -8,8 +8,11 @@ from core.text.folding import HAN_RANGES, narrow
 LONGEST_WORD = 40
 
 _CHUNK = rf"[^\s{HAN_RANGES}\u3000-\u303f“”]"
+_SPOKEN_NUMBER = re.compile("[〇零幺一二三四五六七八九]{7,}")
 # Most lines have none of these signs, and are done with after one search.
-_SUSPECT = re.compile(rf"[\d@/_#$%^&*+=:]|[.!?]\w|[a-z][A-Z]|密[码碼]|口令|\b\w{{{LONGEST_WORD + 1}}}")
+_SUSPECT = re.compile(
+    rf"[\d@/_#$%^&*+=:]|[.!?]\w|[a-z][A-Z]|密[码碼]|口令|{_SPOKEN_NUMBER.pattern}|\b\w{{{LONGEST_WORD + 1}}}"
+)
 # Six digits in a row, or seven in groups. The look-ahead only saves time.
 _LONG_NUMBER = re.compile(r"(?=[\d+(])\+?\(?(?:\d(?:[ .,()/_‐-―·-]{0,3}\d){6,}|\d{6,})[Xx]?")
 _LINK = re.compile(
@@ -34,7 +37,7 @@ _PASSWORD_SHAPE = re.compile(
     r"|[A-Za-z]\d+[A-Za-z]"  # p4ssword
     r"|\d[A-Za-z]+\d"  # 1q2w3e
     r"|^\d{4,}[A-Za-z]{3}"  # 1234qwer
-    r"|[A-Za-z]{6}\d\d|^[a-z]{6,}\d$"  # sunshine99, hunter2
+    r"|[A-Za-z]{6}\d"  # hunter2
     r"|[A-Za-z][@#$%^&*_+=~]+\w|[A-Za-z][!?]+\d|[A-Za-z]\d+[!?@#$%^&*_+=~]+\w"  # Pa$$word, Xk9!q2vB
     r"|(?:[a-z][A-Z][A-Za-z]*?){3}"  # xKqPzLmW
 )
@@ -57,7 +60,7 @@ def secret_spans(text: str) -> list[tuple[int, int]]:
 
 
 def _suspects(text: str) -> Iterator[tuple[int, int]]:
-    for pattern in _LONG_NUMBER, _LINK, _CHINESE_DOMAIN:
+    for pattern in _LONG_NUMBER, _SPOKEN_NUMBER, _LINK, _CHINESE_DOMAIN:
         yield from (found.span() for found in pattern.finditer(text))
     for found in _ANNOUNCED.finditer(text):
         # "The password is wrong" tells none, and "password: wrong" may.

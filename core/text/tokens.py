@@ -23,6 +23,7 @@ _PIECE = regex.compile(
     rf"|(?:[$£€¥＄￥](?=\d))?{_LETTERS}(?:(?:[{APOSTROPHES}&-]|(?<=\d)[.,:．：](?=\d)){_LETTERS})*"
     r"(?:(?<=[A-Za-z])(?:\+\+|#))?"  # C++, C#
     r"|\.{2,}|…+|—+"
+    r"|[\U0001f1e6-\U0001f1ff]{1,2}"  # flags, on which \X is quadratic
     r"|(?![\s\x1c-\x1f])\X",
     regex.VERSION1,
 )

@@ -80,6 +80,8 @@ def test_case_width_and_apostrophes_give_one_key(one, other):
         "P@ssword",
         "abc123",
         "hunter2",
+        "Password1!",
+        "幺三八零零零零一一一一",
         "Summer2024",
         "Tr0ub4dor&3",
         "xKqPzLmW",
