@@ -16,14 +16,24 @@ def detect_encoding(source: Source) -> str:
     from charset_normalizer import from_bytes
 
     with source.open() as file:
-        match = from_bytes(file.read(), cp_isolation=list(_DETECTED), preemptive_behaviour=False).best()
-    if match is None:
+        matches = from_bytes(file.read(), cp_isolation=list(_DETECTED), preemptive_behaviour=False)
+    best = matches.best()
+    if best is None:
         raise Invalid(
             "{file} is binary, or is not in UTF-8, UTF-16, GBK, Big5 or cp1252: save it as UTF-8 text, "
             "or name its encoding.",
             file=source.name,
         )
-    return _DETECTED[match.encoding]
+    # The library breaks a tie blindly. Bytes are not valid UTF-8 by chance, so that needs no second opinion.
+    tied = [match for match in matches if (match.chaos, match.coherence) == (best.chaos, best.coherence)]
+    if len(tied) > 1 and not best.encoding.startswith("utf"):
+        raise Invalid(
+            "{file} has too little text to tell its encoding, which may be any of {encodings}: name its encoding, "
+            "or save it as UTF-8.",
+            file=source.name,
+            encodings=", ".join(sorted(_DETECTED[match.encoding].lower() for match in tied)),
+        )
+    return _DETECTED[best.encoding]
 
 
 def read_lines(source: Source, encoding: str) -> Generator[str, None, None]:

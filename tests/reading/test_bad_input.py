@@ -87,6 +87,14 @@ def test_a_missing_file_is_refused(tmp_path):
         survey(Source("gone.txt", tmp_path / "gone.txt"), Options())
 
 
+@pytest.mark.parametrize(("text", "encoding"), [("你好", "gb18030"), ("I’m here", "cp1252")])
+def test_a_file_that_reads_as_well_in_two_encodings_is_not_guessed_at(read, text, encoding):
+    with pytest.raises(Invalid, match=f"tell its encoding.*{encoding}"):
+        read("a.txt", text.encode(encoding))
+    assert read("a.txt", text.encode(encoding), encoding=encoding) == [text]
+    assert read("a.txt", text.encode()) == [text]
+
+
 def test_a_wrong_encoding_is_refused_at_its_line(read):
     with pytest.raises(Invalid, match="as utf-8 from line 3"):
         read("a.txt", "one\ntwo\n你好".encode("gbk"), encoding="utf-8")
