@@ -37,8 +37,10 @@ def create_app(settings: Settings | None = None, store: Store | None = None) -> 
     store = store or Store.open(settings)
     install_starter(store)
     warm_up()
+    credentials = Credentials(store, settings)
+    credentials.read()  # Makes the secrets now, so that suggesting never needs Redis to take a write.
 
-    app = Xiawen(Services(settings, store, Credentials(store, settings), Limits(store)))
+    app = Xiawen(Services(settings, store, credentials, Limits(store)))
     Htmx(app)
     language.init_app(app)
     errors.init_app(app)
