@@ -43,6 +43,9 @@ SAME_SENTENCE = Allowance(3, 10)
 SAME_PAIR = 20
 SAME_WORD = 60
 
+# Of texts to measure coverage on, from one address. Contrived text of the largest size takes seconds.
+MEASURED_CHARS_A_MINUTE = 600_000
+
 MEMORY_SHARE = 0.8  # Of maxmemory. The rest is left for the owner.
 _MEMORY_CHECK_SECONDS = 5
 
@@ -141,6 +144,11 @@ class Limits:
         if model.public:
             self._add_repeats(bill, model, lines)
         bill.pay(receipt)
+
+    def charge_measuring(self, writer: Writer, chars: int) -> None:
+        bill = _Bill(self._store, writer)
+        bill.add_to_address("measured-chars", chars, MEASURED_CHARS_A_MINUTE, MINUTE, _TOO_FAST)
+        bill.pay(None)
 
     def _open_bill(self, writer: Writer) -> _Bill:
         self._check_room()

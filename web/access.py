@@ -18,6 +18,7 @@ __all__ = [
     "Right",
     "admit",
     "charge",
+    "charge_measuring",
     "current_caller",
     "current_credentials",
     "current_model",
@@ -30,6 +31,7 @@ __all__ = [
 View = TypeVar("View", bound=Callable[..., object])
 
 _SAFE_METHODS = frozenset(("GET", "HEAD", "OPTIONS"))
+_FREE_CHARS = 2_000  # Measured about as fast as a counter is written.
 
 
 class Rule(NamedTuple):
@@ -121,6 +123,16 @@ def charge(texts: Sequence[str]) -> None:
     if caller.is_owner:
         return
     limits = visit.services.limits
-    writer = Writer(caller.person, client_network(visit.request.remote_addr))
     spend = limits.charge_sentences if visit.admitted_to is Right.TEACH else limits.charge_messages
-    spend(visit.model(), writer, texts, read_idempotency_key(visit.request))
+    spend(visit.model(), _writer(visit), texts, read_idempotency_key(visit.request))
+
+
+def charge_measuring(chars: int) -> None:
+    """Call this before long work on a visitor's text. It raises if their address has asked for too much."""
+    visit = current_visit()
+    if chars > _FREE_CHARS and not visit.caller().is_owner:
+        visit.services.limits.charge_measuring(_writer(visit), chars)
+
+
+def _writer(visit: Visit) -> Writer:
+    return Writer(visit.caller().person, client_network(visit.request.remote_addr))

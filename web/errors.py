@@ -50,8 +50,12 @@ def _missing(error: errors.NotFound) -> BaseResponse:
     return _refusal(error)
 
 
+def status_of(error: XiawenError) -> int:
+    return next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
+
+
 def _refusal(error: XiawenError) -> Response:
-    status = next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
+    status = status_of(error)
     response = _reply(error, status)
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"

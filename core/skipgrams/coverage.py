@@ -44,12 +44,16 @@ class _Node:
     skips: int = _NEVER
 
 
-def measure_coverage(training: str, test: str, n: int) -> Coverage:
-    """No gram crosses the end of a line, and tokens are compared without their case."""
+def check_coverage(training: str, test: str, n: int) -> None:
     check_length(training, MAX_TRAINING_CHARS)
     check_length(test, MAX_TEST_CHARS)
     if not 1 <= n <= MAX_COVERAGE_N:
         raise Invalid("Coverage takes n from 1 to {limit}. Choose one of those.", limit=MAX_COVERAGE_N)
+
+
+def measure_coverage(training: str, test: str, n: int) -> Coverage:
+    """No gram crosses the end of a line, and tokens are compared without their case."""
+    check_coverage(training, test, n)
     root = _Node()
     times: Counter[tuple[str, ...]] = Counter()
     leaves: dict[tuple[str, ...], tuple[list[str], _Node]] = {}

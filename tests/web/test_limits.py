@@ -159,3 +159,14 @@ def test_visitors_store_nothing_once_redis_is_nearly_full(store, monkeypatch):
     monkeypatch.setattr(store.client, "info", lambda _: {"used_memory": 90, "maxmemory": 100})
     with pytest.raises(Unavailable, match="nearly out of memory"):
         Limits(store).charge_messages(model, Writer("visitor:a", "192.0.2.7"), ["hi"])
+
+
+def test_an_address_may_measure_only_so_much_coverage_and_keeps_its_text(monkeypatch, stranger, owner):
+    monkeypatch.setattr(limits, "MEASURED_CHARS_A_MINUTE", 5_000)
+    form = {"training": "green tea\n" * 300, "test": "my own test text"}
+    first, second = (stranger.post("/skipgrams/coverage", data=form) for _ in range(2))
+    assert (first.status_code, second.status_code) == (200, 429)
+    assert "too fast" in second.text
+    assert "my own test text" in second.text
+    assert stranger.get("/skipgrams/coverage").status_code == 200
+    assert owner.post("/skipgrams/coverage", data=form).status_code == 200

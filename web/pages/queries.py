@@ -7,8 +7,9 @@ from urllib.parse import urlencode
 from flask import make_response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from core.errors import Invalid, TooLarge
+from core.errors import Invalid, RateLimited, TooLarge
 from core.text.folding import narrow
+from web.errors import status_of
 from web.language import translate
 from web.pages.layout import is_htmx
 from web.visit import DEFAULT_MODEL, current_visit
@@ -57,10 +58,10 @@ def answer(
         return redirect(address + anchor, 303)
     try:
         found = work()
-    except Invalid as error:
+    except (Invalid, RateLimited) as error:
         # On the page itself, so that the text stays in its box.
         page = render_template(f"{template}.html", form=form, problem=translate(error.template, **error.values))
-        return page, 413 if isinstance(error, TooLarge) else 400
+        return page, status_of(error)
     return render_template(f"{template}.html", form=form, **found)
 
 

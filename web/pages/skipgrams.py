@@ -10,12 +10,12 @@ from msgspec import json
 
 from core.errors import Invalid, NotFound
 from core.skipgrams import coverage as coverage_limits
-from core.skipgrams.coverage import measure_coverage
+from core.skipgrams.coverage import check_coverage, measure_coverage
 from core.skipgrams.download import MAX_ROWS, as_csv, download_rows
 from core.skipgrams.inspection import LEFT_SYMBOL, MAX_N, MAX_TEXT_CHARS, RIGHT_SYMBOL, Inspection
 from core.skipgrams.positions import Gram, Positions, skips
 from core.store import Model
-from web.access import Right, current_caller, current_model, current_store, requires
+from web.access import Right, charge_measuring, current_caller, current_model, current_store, requires
 from web.api.skipgrams import describe
 from web.language import current_language, translate
 from web.pages.queries import Form, answer, read_form, whole_number
@@ -92,7 +92,10 @@ def coverage() -> ResponseReturnValue:
     form = read_form(**_COVERAGE_EXAMPLES[current_language()], n="2")
 
     def work() -> dict[str, object]:
-        return {"coverage": measure_coverage(form["training"], form["test"], whole_number(form, "n", 1))}
+        training, test, n = form["training"], form["test"], whole_number(form, "n", 1)
+        check_coverage(training, test, n)
+        charge_measuring(len(training) + len(test))
+        return {"coverage": measure_coverage(training, test, n)}
 
     return answer("skipgrams/coverage", form, work, shared=None)
 
