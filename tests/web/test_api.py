@@ -154,6 +154,7 @@ def test_a_retried_creation_or_deletion_succeeds_and_does_nothing_more(owner):
         (b'{"text": "", "limit": 0}', "$.limit"),
         (b"text=hello", "JSON"),
         (b'{"text": "\\ud83d and"}', "surrogate"),
+        (b'{"text": "cut \\ud83d"}', "surrogate"),
         ('{"text": "你好"}'.encode("gbk"), "UTF-8"),
         (b"[" * 100_000, "Expected `object`"),
         (b'{"text":' * 100_000, "$.text"),

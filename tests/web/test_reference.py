@@ -1,4 +1,5 @@
 import re
+from urllib.parse import quote
 
 
 def test_the_document_has_every_api_route(app, stranger):
@@ -39,3 +40,21 @@ def test_the_page_shows_each_call_and_loads_nothing_from_elsewhere(stranger):
     assert all(path in page for path in stranger.get("/api/openapi.json").json["paths"])
     assert "suggestions[].replaces" in page
     assert not re.search(r'(src|href)="(https?:)?//', page)
+
+
+def test_the_documents_rule_for_model_names_is_the_one_enforced(owner):
+    parameters = owner.get("/api/openapi.json").json["paths"]["/api/models/{model}"]["put"]["parameters"]
+    schema = next(each["schema"] for each in parameters if each["name"] == "model")
+    marks = [chr(code) for code in range(32, 127)]
+    for name in ["客服", "a" * 64, "a" * 65, *(f"{mark}x" for mark in marks), *(f"yy{mark}" for mark in marks)]:
+        fits = len(name) <= schema["maxLength"] and bool(re.search(schema["pattern"], name))
+        assert (owner.put(f"/api/models/{quote(name, safe='')}", json={}).status_code == 201) == fits, name
+
+
+def test_the_document_states_how_long_a_text_may_be(stranger):
+    schemas = stranger.get("/api/openapi.json").json["components"]["schemas"]
+    assert schemas["NewMessage"]["properties"]["text"]["maxLength"] == 1000
+    assert schemas["NewSentences"]["properties"]["sentences"]["items"]["maxLength"] == 1000
+    most = schemas["SkipgramQuery"]["properties"]["text"]["maxLength"]
+    replies = [stranger.post("/api/skipgrams", json={"text": " " * length}) for length in (most, most + 1)]
+    assert [reply.status_code for reply in replies] == [200, 413]

@@ -20,6 +20,14 @@ _PATH_PART = re.compile(r"<(?:\w+:)?(\w+)>")
 _METHOD_ORDER = ("POST", "PUT", "GET", "PATCH", "DELETE")
 _TAG_ORDER = ("suggestions", "messages", "sentences", "models", "keys")
 
+# JSON Schema's \w is ASCII, and a name may be in any script, so the pattern rules out only the ASCII that is refused.
+_NOT_IN_NAME = r"\x00-\x2c\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f"
+_MODEL_NAME = {
+    "description": "Letters and digits of any script, and underscores; after the first, dots and hyphens too.",
+    "schema": {"type": "string", "maxLength": 64, "pattern": f"^[^{_NOT_IN_NAME}.-][^{_NOT_IN_NAME}]*$"},
+    "example": "default",
+}
+
 _SECURITY = {
     "token": {"type": "http", "scheme": "bearer", "description": "The owner's token, which `xiawen token` prints."},
     "visitor": {"type": "apiKey", "in": "cookie", "name": VISITOR_COOKIE, "description": "Set by the first reply."},
@@ -100,7 +108,7 @@ def _security(rule: Rule) -> list[Json]:
 def _path_parameters(path: str) -> list[Json]:
     return [
         {"name": name, "in": "path", "required": True, "schema": {"type": "string", "minLength": 1}}
-        | ({"example": "default"} if name == "model" else {})
+        | (_MODEL_NAME if name == "model" else {})
         for name in _PATH_PART.findall(path)
     ]
 

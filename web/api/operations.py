@@ -3,6 +3,7 @@
 import codecs
 import functools
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar, get_type_hints
@@ -20,6 +21,8 @@ from web.identity import read_idempotency_key
 from web.visit import current_visit
 
 Call = TypeVar("Call", bound=Callable[..., object])
+
+_LONE_SURROGATE = re.compile(rb"\\ud[89ab][0-9a-f]{2}(?!\\ud[c-f])", re.IGNORECASE)
 
 User = Annotated[
     str,
@@ -140,6 +143,9 @@ def _read_body(request: Request, decoder: json.Decoder[Any]) -> Any:
     except msgspec.ValidationError as error:
         raise Invalid("The body does not fit this call: {cause}. See /api.", cause=str(error)[:200]) from None
     except msgspec.DecodeError as error:
+        # Near the body's end, msgspec takes a missing second half for a body that was cut short.
+        if _LONE_SURROGATE.search(request.get_data()):
+            raise Invalid("The body holds half of a surrogate pair. Cut text between whole characters.") from None
         raise Invalid("The body cannot be read: {cause}. Send a JSON object.", cause=str(error)[:200]) from None
     except UnicodeDecodeError:
         raise Invalid("The body is not UTF-8. Encode it so.") from None

@@ -13,10 +13,13 @@ blueprint = Blueprint("api_skipgrams", __name__, url_prefix="/api")
 
 _EXAMPLE = {"text": "Insurgents killed in ongoing fighting", "n": 2, "k": 2}
 
+# The inspection checks this length, and has better words for a refusal.
+_Text = Annotated[str, Meta(extra_json_schema={"maxLength": MAX_TEXT_CHARS})]
+
 
 class SkipgramQuery(Input):
-    text: Annotated[str, Meta(description=f"Chinese or English, up to {MAX_TEXT_CHARS:,} characters.")]
-    n: Annotated[int, Meta(ge=1, description=f"Tokens in a gram, up to {MAX_N}.")] = 2
+    text: Annotated[_Text, Meta(description=f"Chinese or English, up to {MAX_TEXT_CHARS:,} characters.")]
+    n: Annotated[int, Meta(ge=1, description=f"Tokens in a gram: up to {MAX_N}, or past the text's length.")] = 2
     k: Annotated[int, Meta(ge=0, description="The most tokens that a gram may skip, in total.")] = 2
     pad_left: Annotated[bool, Meta(description="Puts n - 1 of `left_symbol` before the text.")] = False
     pad_right: Annotated[bool, Meta(description="Puts n - 1 of `right_symbol` after the text.")] = False
