@@ -27,8 +27,12 @@ def answer(route, text, replaces=""):
 def test_a_slow_old_reply_or_failure_never_replaces_a_newer_one(chat):
     chat.page.allow_failed_requests()
     wait_for = hold(chat.page, "**/chat/suggestions*")
-    chat.page.keyboard.type("abc")
-    oldest, older, newest = wait_for(3)
+    # Requests that leave together can arrive in any order, and a busy machine must not time them out.
+    chat.page.locator("#requests").evaluate("requests => requests.removeAttribute('hx-request')")
+    for count, letter in enumerate("abc", 1):
+        chat.page.keyboard.type(letter)
+        held = wait_for(count)
+    oldest, older, newest = held
     answer(newest, "new")
     expect(chat.options).to_have_text(["new"])
     answer(oldest, "old")
