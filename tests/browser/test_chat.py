@@ -148,3 +148,12 @@ def test_language_follows_the_browser_until_switched_and_links_keep_the_model(op
     page.get_by_role("link", name="English").click()
     page.get_by_role("link", name="Teach", exact=True).click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Teach “textbook” some sentences")
+
+
+def test_a_second_row_of_suggestions_leaves_the_newest_message_in_view(chat):
+    send(chat, "still in view")
+    chat.offer(*((f"a phrase of several words {number}", "", 0.1) for number in range(4)))
+    chat.type("x ")
+    first, last = chat.options.first.bounding_box(), chat.options.last.bounding_box()
+    message = chat.page.locator(".message").bounding_box()
+    assert message["y"] + message["height"] <= first["y"] < last["y"]
