@@ -39,7 +39,9 @@ def correct(store: Store, model: Model, exact: Prediction) -> Corrections | None
     taught = bool(exact.sources["vocabulary", 0].counts) or ("own", 0) in exact.sources
     # At the start of a line the language is open, and English typing must not suffer.
     modest = taught and tail.words == [START]
-    is_pinyin = pinyin.may_be_pinyin(tail) and (not modest or (exact.evidence.chinese and len(tail.prefix) > 1))
+    is_pinyin = pinyin.may_be_pinyin(tail) and (
+        not modest or (exact.evidence.chinese and pinyin.is_plainly_pinyin(tail.prefix))
+    )
     is_typo = not taught and not (is_pinyin and tail.has_chinese) and typos.may_be_typo(tail.prefix)
     if not (is_pinyin or is_typo):
         return None

@@ -54,6 +54,14 @@ def rank(
     tail = read_tail(text, model.custom_words)
     if tail is None:
         return None, []
+    prediction, offers = _rank_tail(store, model, tail, typist, limit)
+    # In Chinese text, no space will come to say that a Latin word is over.
+    if tail.prefix and tail.has_chinese and _is_dead_end(prediction, offers):
+        return _rank_tail(store, model, tail.finished(), prediction.personal, limit)
+    return prediction, offers
+
+
+def _rank_tail(store: Store, model: Model, tail: Tail, typist: Typist, limit: int) -> tuple[Prediction, list[Offer]]:
     prediction = predict(store, model, tail, typist)
     hidden = tuple(prediction.personal.hidden.decode().splitlines())
     bars = [barred_runs(texts, model.custom_words) for texts in (model.blocked, hidden) if texts]
@@ -92,6 +100,14 @@ def read_forms(store: Store, model: Model, slots: set[str], prediction: Predicti
         if known.counts == ((OPENING_CAPITAL, known.total),) and not wordlists.english_words().count(slot):
             forms[slot] = Forms(1, ((slot if "'" in slot else slot.capitalize(), 1),))
     return forms
+
+
+def _is_dead_end(prediction: Prediction, offers: list[Offer]) -> bool:
+    """The typed word is most likely whole, and nothing on offer goes on from it."""
+    word = prediction.tail.prefix
+    if any(offer.corrected or offer.phrase.units[0] == word for offer in offers):
+        return False
+    return not offers or sum(share.of(word) for share in prediction.mixture.shares) > 0.5
 
 
 def _merge(exact: list[Phrase], corrected: list[Phrase], corrections: Corrections, limit: int) -> list[Phrase]:

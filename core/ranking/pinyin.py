@@ -11,6 +11,8 @@ from core.text.tail import Tail
 from core.text.units import START
 
 _LETTERS = re.compile("[a-hj-tw-z][a-z']{0,29}")  # no syllable begins with i, u or v
+_INITIAL, _FINAL = "(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw'])", "[aeiouv]++(?:ng?|r)?"
+_PLAINLY_PINYIN = re.compile(f"{_INITIAL}?{_FINAL}(?:{_INITIAL}{_FINAL})*{_INITIAL}?|[^aeiouv]+")
 _RAREST = 12
 _LISTED_WORDS = 24
 
@@ -21,6 +23,11 @@ def may_be_pinyin(tail: Tail) -> bool:
         return False
     last_word = next(filter(is_word, reversed(tail.units)), "")
     return tail.words == [START] or is_han(last_word) or (last_word.isdigit() and any(map(is_han, tail.units)))
+
+
+def is_plainly_pinyin(letters: str) -> bool:
+    """Shaped like syllables, or like initials."""
+    return len(letters) > 1 and _PLAINLY_PINYIN.fullmatch(letters) is not None
 
 
 def spelling_chance(letters: str, word: str) -> float:

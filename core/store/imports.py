@@ -76,6 +76,10 @@ def pack(sentences: list[str]) -> bytes:
     return zlib.compress("\n".join(sentences).encode(), level=1)
 
 
+def _unpack(block: bytes) -> list[str]:
+    return zlib.decompress(block).decode().split("\n")
+
+
 class Imports:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -162,8 +166,20 @@ class Imports:
                 packed = cast(bytes | None, self._client.hget(queue, str(offset)))
                 if packed is None:
                     raise taken_over()
-                yield zlib.decompress(packed).decode().split("\n")[max(start - offset, 0) :]
+                yield _unpack(packed)[max(start - offset, 0) :]
             job.write(("HDEL", queue, offset))
+
+    def scrub(self, model: Model, batch: str, text: str) -> None:
+        """An unfinished import keeps the block that it stopped in, which may hold a sentence removed since."""
+        queue = self._database.keys.model(model.id).queue(batch)
+        done = read_jobs(self._database, model, [batch])[0].done
+        for offset in (offset for offset in map(int, self._client.hkeys(queue)) if offset < done):
+            while packed := cast(bytes | None, self._client.hget(queue, str(offset))):
+                lines = enumerate(_unpack(packed), offset)
+                scrubbed = pack(["" if number < done and line == text else line for number, line in lines])
+                swap: list[Command] = [("HDEL", queue, offset), ("HSET", queue, offset, scrubbed)]
+                if self._database.together(queue, swap, only_if=(str(offset), packed)) is not None:
+                    break
 
     def _offsets(self, model: Model, record: Import) -> list[int]:
         return sorted(map(int, self._client.hkeys(self._queue(model, record))))

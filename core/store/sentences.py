@@ -7,6 +7,7 @@ import msgspec
 
 from core.errors import Invalid, NotFound, TooLarge
 from core.store.database import Database
+from core.store.imports import Imports
 from core.store.keys import SENTENCES_A_PAGE, digest
 from core.store.models import Model
 from core.store.writes import Ledger, Record, apply_write, apply_writes, encode_write
@@ -68,6 +69,9 @@ class Sentences:
         found = self._read(model, [int(id)] if id.isascii() and id.isdigit() and len(id) < 16 else [])
         if not found or (author is not None and found[0][1].author != digest(author)):
             raise NotFound("There is no such sentence. It may have been removed already.")
+        record = found[0][1]
+        if record.batch:
+            Imports(self._database).scrub(model, record.batch, record.text)
         sum(self.remove(model, found))
 
     def forget_author(self, model: Model, author: str) -> None:

@@ -15,6 +15,7 @@ _SUSPECT = re.compile(
 )
 # Six digits in a row, or seven in groups. The look-ahead only saves time.
 _LONG_NUMBER = re.compile(r"(?=[\d+(])\+?\(?(?:\d(?:[ .,()/_‐-―·-]{0,3}\d){6,}|\d{6,})[Xx]?")
+_IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: [A-Z\d]{4}\b){3,7}(?: [A-Z\d]{1,3}\b)?", re.ASCII)
 _LINK = re.compile(
     rf"(?:\b[a-z]{{2,8}}://|https?://|(?<![a-z])www\.)(?:[/=#][{HAN_RANGES}]+|{_CHUNK})*", re.IGNORECASE | re.ASCII
 )
@@ -60,7 +61,7 @@ def secret_spans(text: str) -> list[tuple[int, int]]:
 
 
 def _suspects(text: str) -> Iterator[tuple[int, int]]:
-    for pattern in _LONG_NUMBER, _SPOKEN_NUMBER, _LINK, _CHINESE_DOMAIN:
+    for pattern in _LONG_NUMBER, _SPOKEN_NUMBER, _IBAN, _LINK, _CHINESE_DOMAIN:
         yield from (found.span() for found in pattern.finditer(text))
     for found in _ANNOUNCED.finditer(text):
         # "The password is wrong" tells none, and "password: wrong" may.

@@ -34,6 +34,10 @@ class Tail(NamedTuple):
         """Whether the caret follows a Han character, whose word may be finished or not."""
         return not self.prefix and is_han(self.words[-1])
 
+    def finished(self) -> "Tail":
+        """The same text, with its half-typed word taken as whole."""
+        return Tail(self.text, [*self.words, self.prefix], [*self.units, self.prefix], "", "")
+
 
 def read_tail(text: str, custom_words: tuple[str, ...] = ()) -> Tail | None:
     """None inside a secret, where nothing should be offered."""

@@ -13,6 +13,7 @@ from core.text.units import START
 CLOSING = frozenset([*".,!?;:)]}%”'/…。、》」』】", "..", "...", "……"])
 _OPENING = frozenset("([{“/@#$£€¥")
 _WIDE = {mark: chr(ord(mark) + 0xFEE0) for mark in "!(),:;?"}
+_SHOUTED = re.compile(r"\b[A-Z]{2,},? [A-Z]{2,},? $")
 _WORD_CONTEXT = 6
 _HAN_START, _HAN_END = re.compile(f"[{HAN_RANGES}]{{1,4}}"), re.compile(f"[{HAN_RANGES}]+$")
 _UNSPACED = re.compile(f"[{HAN_RANGES}\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]")
@@ -45,7 +46,7 @@ def write(tail: Tail, units: Sequence[str], slots: Sequence[str], forms: Mapping
         else:
             word = usual_spelling(unit, forms[unit])
             if tail.replaces and not index:
-                word = _in_typed_case(word, tail.replaces)
+                word = _in_typed_case(word, tail.replaces, before)
             elif (previous == START or previous in SENTENCE_ENDS) and word.islower() and not HAN.search(text):
                 word = word[0].upper() + word[1:]
         if (index or not tail.replaces) and _needs_space(text, word):
@@ -68,9 +69,9 @@ def begun_word(tail: Tail, text: str) -> str:
     return left
 
 
-def _in_typed_case(word: str, typed: str) -> str:
+def _in_typed_case(word: str, typed: str, before: str) -> str:
     """A word's own capitals win. Otherwise the typist's do."""
-    if len(typed) > 1 and typed.isupper():
+    if typed.isupper() and (len(typed) > 1 or _SHOUTED.search(before)):
         return word.upper()
     return word[0].upper() + word[1:] if typed[0].isupper() and word.islower() else word
 

@@ -1,3 +1,5 @@
+import zlib
+
 import msgspec
 import pytest
 import redis
@@ -170,3 +172,16 @@ def test_the_starter_text_is_an_import_that_stays_undone(any_store):
     list(jobs.undo(any_store, default, record.id))
     install_starter(any_store, OTHERS)
     assert any_store.counts.totals(default) == (0, 0, 0, 0)
+
+
+def test_a_sentence_removed_from_an_unfinished_import_leaves_its_queue_too(importing, any_store, model, texts):
+    with importing(LINES) as (planned, steps):
+        next(steps), next(steps)
+        jobs.cancel(any_store, model, planned.record.id)
+    any_store.sentences.forget(model, next(any_store.sentences.scan(model)).id)
+    blocks = any_store.client.hvals(any_store.keys.model(model.id).queue(planned.record.id))
+    queued = b"".join(zlib.decompress(block) for block in blocks if block).decode()
+    assert LINES[1] in queued
+    assert LINES[0] not in queued
+    list(jobs.resume(any_store, model, planned.record.id))
+    assert texts() == LINES[1:]

@@ -83,6 +83,14 @@ def test_capitals_follow_the_sentence_and_the_typist(taught, typed, offer):
     assert offer in taught("Thanks", "Ok. Thanks", "many thanks").offers(typed)
 
 
+def test_one_who_shouts_goes_on_shouting(taught):
+    assert "HELLO HOW ARE" in taught("hello how are you").offers("HELLO HOW A")
+
+
+def test_chinese_goes_on_after_a_latin_word_with_no_space(taught):
+    assert taught("新的Kindle很轻").offers("他买了Kindle")[0].startswith("他买了Kindle很")
+
+
 def test_a_name_seen_only_at_the_start_keeps_its_capital(taught):
     assert "ask Xiawen" in taught("Xiawen knows").offers("ask xia")
 

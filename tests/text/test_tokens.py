@@ -69,6 +69,7 @@ def test_case_width_and_apostrophes_give_one_key(one, other):
         "11010519491231002X",
         "078-05-1120",
         "482913",
+        "GB82 WEST 1234 5698 7654 32",
         "sam@example.com",
         "Sam.Lee+x@例子.example",
         "ｓａｍ＠ｅｘａｍｐｌｅ．ｃｏｍ",
