@@ -10,7 +10,7 @@ import signal
 import subprocess
 import sys
 import threading
-import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -30,7 +30,6 @@ T = TypeVar("T")
 Task = Callable[..., Iterator[T]]
 
 _NICENESS = 10
-_LONGEST_REST_SECONDS = 0.02
 
 
 class Background:
@@ -104,7 +103,7 @@ def main() -> None:
             for item in items:
                 reply(item)
                 if first_only:
-                    _finish_gently(items)
+                    deque(items, maxlen=0)  # runs it to its end
         reply(StopIteration())
     except (EOFError, BrokenPipeError):
         os._exit(1)  # The worker has gone.
@@ -114,14 +113,6 @@ def main() -> None:
         log = logging.getLogger(__name__)
         log.addFilter(hide_exception_text)
         log.exception("A background task failed")
-
-
-def _finish_gently(steps: Iterator[object]) -> None:
-    """Rests as long as it works. Redis does one thing at a time, and a suggestion asks it several in a row."""
-    began = time.monotonic()
-    for _ in steps:
-        time.sleep(min(time.monotonic() - began, _LONGEST_REST_SECONDS))
-        began = time.monotonic()
 
 
 def _call(task: Task[T], store: Store, args: Sequence[object], sources: Sequence[Source]) -> Iterator[T]:

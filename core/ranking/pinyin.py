@@ -10,11 +10,18 @@ from core.text.folding import is_han, is_word
 from core.text.tail import Tail
 from core.text.units import START
 
-_LETTERS = re.compile("[a-hj-tw-z][a-z']{0,29}")  # no syllable begins with i, u or v
+_FIRST_LETTERS = "abcdefghjklmnopqrstwxyz"  # no syllable begins with i, u or v
+_LETTERS = re.compile(f"[{_FIRST_LETTERS}][a-z']{{0,29}}")
 _INITIAL, _FINAL = "(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw'])", "[aeiouv]++(?:ng?|r)?"
 _PLAINLY_PINYIN = re.compile(f"{_INITIAL}?{_FINAL}(?:{_INITIAL}{_FINAL})*{_INITIAL}?|[^aeiouv]+")
 _RAREST = 12
 _LISTED_WORDS = 24
+
+
+def warm_up() -> None:
+    """Builds every letter's index, which takes a second or two."""
+    for letter in _FIRST_LETTERS:
+        _index(letter)
 
 
 def may_be_pinyin(tail: Tail) -> bool:

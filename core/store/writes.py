@@ -10,6 +10,7 @@ from core.errors import Conflict
 from core.store.database import Database
 from core.store.keys import SENTENCES_A_PAGE
 from core.store.models import Model, no_such_model
+from core.store.pacing import Pacer
 from core.store.tally import FEW_FOLLOWERS, Tally, tally
 from core.text.cut import Cut
 
@@ -84,6 +85,7 @@ def encode_write(
 def apply_writes(database: Database, model: Model, writes: Iterator[tuple[bytes, T]]) -> Iterator[tuple[int | None, T]]:
     """Applies them in order, preparing each while Redis works on the one before. Yields each outcome, and its note."""
     totals = database.keys.model(model.id).totals
+    pacer = Pacer(database.client, totals)
     current = next(writes, None)
     while current:
         write, note = current
@@ -92,6 +94,8 @@ def apply_writes(database: Database, model: Model, writes: Iterator[tuple[bytes,
             current = next(writes, None)
             answer = reply()
         yield _outcome(answer, model), note
+        if current:
+            pacer.step()
 
 
 def apply_write(database: Database, model: Model, write: bytes) -> int | None:

@@ -131,7 +131,16 @@ def _load_app() -> "Flask":
     gc.freeze()  # The word lists stay for good, and a collection that walked them would hold up a typist.
     gc.set_threshold(_OBJECTS_A_COLLECTION, 50, 100)
     sys.setswitchinterval(_SWITCH_SECONDS)
+    threading.Thread(target=_load_pinyin, daemon=True).start()
     return app
+
+
+def _load_pinyin() -> None:
+    """Beside the first requests. On first use it would hold up every typist of this worker."""
+    from core.ranking import pinyin
+
+    pinyin.warm_up()
+    gc.freeze()
 
 
 def _end_with_parent() -> None:
