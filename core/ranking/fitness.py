@@ -45,8 +45,8 @@ def _stops_inside_word(tail: Tail, phrase: Phrase) -> bool:
     if not is_han(last := phrase.units[-1]):
         return False
     before = "".join(filter(is_han, [*tail.units[-_CONTEXT:], *phrase.units][-_CONTEXT:]))
-    if (longer := phrase.sequel) and is_han(longer.units[-1]):
-        return splits_word(before, "".join(filter(is_han, (longer.sequel or longer).units[len(phrase.units) :])))
+    if phrase.sequel and is_han(phrase.sequel[0]):
+        return splits_word(before, "".join(filter(is_han, phrase.sequel)))
     return _is_bound(last) and cut(before)[-1] == last
 
 

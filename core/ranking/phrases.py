@@ -30,7 +30,7 @@ class Phrase:
     units: tuple[str, ...]
     probability: float
     parent: "Phrase | None" = None
-    sequel: "Phrase | None" = None  # the phrase one unit longer, where that is more likely than not
+    sequel: tuple[str, ...] = ()  # the next unit or two, where each is more likely than not
 
 
 def strands_of(mixture: Mixture, firsts: Sequence[str]) -> dict[str, list[Strand]]:
@@ -99,7 +99,9 @@ def grow(mixture: Mixture, firsts: list[Phrase], evidence: Evidence) -> list[Phr
                 if phrase.probability >= floor:
                     heappush(waiting, (-phrase.probability, phrase.units, phrase, subgroup, weight))
                 if chance > _LIKELY:
-                    parent.sequel = phrase
+                    parent.sequel = (unit,)
+                    if parent.parent and parent.parent.sequel == units[-1:]:
+                        parent.parent.sequel += (unit,)
     return phrases
 
 

@@ -31,8 +31,9 @@ _MAX_DEFAULT_WORKERS = 4
 _STOP_SECONDS = 2
 # While another thread computes, a typist's waits this long after each Redis call. Python's default is 5 ms.
 _SWITCH_SECONDS = 0.0005
-# A suggestion makes many small objects and few cycles. Python's default would collect during each one.
-_OBJECTS_A_COLLECTION = 50_000
+# Python's default would collect during every suggestion, and walk all the caches every few seconds.
+# With these, a collection is rare, and walks little more than what is new since the last.
+_COLLECTION_THRESHOLDS = 20_000, 0, 5000
 
 
 @click.command()
@@ -129,7 +130,7 @@ def _load_app() -> "Flask":
 
     app = create_app()
     gc.freeze()  # The word lists stay for good, and a collection that walked them would hold up a typist.
-    gc.set_threshold(_OBJECTS_A_COLLECTION, 50, 100)
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     sys.setswitchinterval(_SWITCH_SECONDS)
     threading.Thread(target=_load_pinyin, daemon=True).start()
     return app
