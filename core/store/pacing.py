@@ -33,7 +33,7 @@ class Pacer:
 
     def _count_requests(self) -> int:
         client: Any = self._client
-        node = {"target_nodes": client.get_node_from_key(self._key)} if isinstance(client, RedisCluster) else {}
+        node = {"target_nodes": client.get_node_from_key(self._key)} if isinstance(self._client, RedisCluster) else {}
         try:
             return int(client.info("stats", **node).get("total_reads_processed", 0))
         except ResponseError:  # Some hosted services keep INFO to themselves.

@@ -162,7 +162,10 @@ def test_ghost_text_shows_a_likely_suggestion_that_extends_the_text(chat):
 
 def test_a_likely_phrase_is_the_ghost_and_tab_takes_it(chat):
     chat.offer(
-        ("gallop", "gal", 0.8), ("gallop across", "gal", 0.6), ("gallop across the wide and windy plain", "gal", 0.19)
+        ("gallop", "gal", 0.8),
+        ("galaxies and galaxies", "gal", 0.7),
+        ("gallop across", "gal", 0.6),
+        ("gallop across the wide and windy plain", "gal", 0.19),
     )
     chat.type("gal")
     expect(chat.ghost).to_have_text("lop across")

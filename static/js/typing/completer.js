@@ -52,11 +52,11 @@ export class Completer {
     return this.options[this.#lit];
   }
 
-  /** What Tab takes: the highlighted one, or of the likely ones that which is expected to add the most. */
+  /** What Tab takes: the highlighted one, or the longest phrase from the first that is more likely than not. */
   get best() {
-    const gain = ({ dataset: it }) =>
-      (it.probability >= GHOST_PROBABILITY) * it.probability * Math.max(1, it.text.length - it.replaces.length);
-    return this.highlighted ?? this.options.sort((a, b) => gain(b) - gain(a))[0];
+    const longer = (best, next) =>
+      next.dataset.probability >= 0.5 && next.dataset.text.startsWith(best.dataset.text) ? next : best;
+    return this.highlighted ?? this.options.reduce(longer, this.options[0]);
   }
 
   get context() {
