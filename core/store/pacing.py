@@ -18,6 +18,7 @@ class Pacer:
 
     def __init__(self, client: Client, key: str) -> None:
         self._client, self._key = client, key
+        self._is_cluster = isinstance(client, RedisCluster)
         self._requests: int | None = None
         self._steps, self._steps_between_looks = 0, 1
 
@@ -33,7 +34,7 @@ class Pacer:
 
     def _count_requests(self) -> int:
         client: Any = self._client
-        node = {"target_nodes": client.get_node_from_key(self._key)} if isinstance(self._client, RedisCluster) else {}
+        node = {"target_nodes": client.get_node_from_key(self._key)} if self._is_cluster else {}
         try:
             return int(client.info("stats", **node).get("total_reads_processed", 0))
         except ResponseError:  # Some hosted services keep INFO to themselves.
