@@ -57,6 +57,15 @@ def test_before_the_next_reply_tab_takes_only_what_still_fits(chat):
     expect(chat.box).to_have_value("gallop ")
 
 
+def test_an_older_suggestion_keeps_the_case_of_what_was_typed_since(chat):
+    chat.offer(("Gallop", "g", 0.9))
+    chat.type("g")
+    hold(chat.page, "**/chat/suggestions*")
+    chat.page.keyboard.type("al")
+    chat.page.keyboard.press("Tab")
+    expect(chat.box).to_have_value("gallop ")
+
+
 def test_a_highlight_outlasts_a_reply_so_that_enter_still_takes(chat):
     wait_for = hold(chat.page, "**/chat/suggestions*")
     chat.page.keyboard.type("a")

@@ -18,7 +18,8 @@ export function fit({ text, replaces }, asked, before) {
   if (!before.startsWith(asked)) return null;
   const typed = before.slice(stem.length);
   const continues = text.length > typed.length && startsAlike(text, typed);
-  return continues || before === asked ? { text, replaces: typed, continues } : null;
+  if (before === asked) return { text, replaces, continues };
+  return continues ? { text: typed + text.slice(typed.length), replaces: typed, continues } : null; // As it was typed.
 }
 
 /** The suggestion, cut after the first word that it adds. */
