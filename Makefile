@@ -14,6 +14,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # Keeps the versions already pinned. To upgrade them all, delete requirements.txt first.
 lock: | $(BIN)/pip

@@ -3,23 +3,24 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from secrets import token_hex
 from unittest.mock import patch
 
 import click
 
 from bench.moments import HELD_BACK
 from bench.scratch import read_lines, scratch_store, taught
-from core import prediction
-from core.evaluation import History, Keys, offers_of
+from core.models.starter import starter_lines
 from core.ranking.evidence import Evidence
+from core.ranking.features import SourceName
 from core.ranking.mixture import Mixture, mix
-from core.ranking.phrases import Phrase
-from core.ranking.sources import Name, Sources
-from core.starter import starter_lines
+from core.ranking.sources import Sources
 from core.store import Model, Store
+from core.suggesting import prediction
+from core.suggesting.evaluation import Keystrokes, offers_of
 from core.text.tail import Tail
 
-_SOURCES: dict[str, Callable[[Name], bool]] = {
+_SOURCES: dict[str, Callable[[SourceName], bool]] = {
     "nothing": lambda name: False,
     "phrases": lambda name: False,
     "contexts of 2 units or more": lambda name: name[0] == "context",
@@ -47,10 +48,10 @@ def main(corpora: tuple[Path, ...], starter: bool) -> None:
 
 
 def _keys_saved(store: Store, model: Model, lines: list[str]) -> float:
-    keys, history = Keys(), History()
+    keys, person = Keystrokes(), token_hex()
     for line in lines:
-        keys.type(line, offers_of(store, model, history))
-        history.add(line)
+        keys.type(line, offers_of(store, model, person))
+        store.messages.send(model, person, line)
     return keys.saved
 
 
@@ -59,14 +60,8 @@ def _without(part: str) -> Iterator[None]:
     def mix_the_rest(tail: Tail, evidence: Evidence, sources: Sources) -> Mixture:
         return mix(tail, evidence, {name: source for name, source in sources.items() if not _SOURCES[part](name)})
 
-    def first_units_only(mixture: Mixture, firsts: list[Phrase], evidence: Evidence) -> list[Phrase]:
-        return firsts
-
-    with (
-        patch("core.suggest.grow", first_units_only)
-        if part == "phrases"
-        else patch.object(prediction, "mix", mix_the_rest)
-    ):
+    first_units_only = patch("core.suggesting.suggest.grow", lambda mixture, firsts, evidence: firsts)
+    with first_units_only if part == "phrases" else patch.object(prediction, "mix", mix_the_rest):
         yield
 
 

@@ -1,23 +1,20 @@
 """A store of its own, and models in it, for a tool to work on."""
 
 import secrets
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from core.reading import Options, Source, survey
-from core.settings import Settings
+from core.importing.files.inputs import InputFile, Options
+from core.importing.files.reader import survey
 from core.store import Model, Store
+from core.store.embedded.program import usable_programs
+from core.store.scratch import private_store
 from core.store.sentences import make_record
 
 
-@contextmanager
-def scratch_store() -> Iterator[Store]:
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        store = Store.open(Settings(data_dir=Path(folder)))
-        with closing(store.client):
-            yield store
+def scratch_store() -> AbstractContextManager[Store]:
+    return private_store(next(usable_programs())[0])
 
 
 def taught(store: Store, lines: Sequence[str]) -> Model:
@@ -28,5 +25,5 @@ def taught(store: Store, lines: Sequence[str]) -> Model:
 
 def read_lines(path: Path) -> list[str]:
     lines: list[str] = []
-    survey(Source(path.name, path), Options(), lines.extend)
+    survey(InputFile(path.name, path), Options(), lines.extend)
     return lines

@@ -12,9 +12,9 @@ from bench.crowd import type_together
 from bench.paint import time_painting
 from bench.scratch import read_lines
 from bench.server import TOKEN, XIAWEN, Times, Visitor, api_call, environment, page_call, serving, timed_command
-from core.evaluation import Keys
 from core.settings import Settings
 from core.store import Store
+from core.suggesting.evaluation import Keystrokes
 
 _MODEL = "bench"
 _CROWD_SECONDS = 20
@@ -68,7 +68,7 @@ def _learn(store: Store, folder: Path, file: Path) -> None:
 
 def _type(url: str, lines: list[str]) -> None:
     """As the owner, since no visitor may send so fast."""
-    typist, keys, api, page = Visitor(url), Keys(), Times(), Times()
+    typist, keys, api, page = Visitor(url), Keystrokes(), Times(), Times()
     owner = {"Authorization": f"Bearer {TOKEN}"}
 
     def offers(text: str) -> list[str]:

@@ -5,9 +5,15 @@ class XiawenError(Exception):
     """Keeps the wording apart from its values, so that a page can translate it."""
 
     def __init__(self, template: str, **values: object) -> None:
-        super().__init__(template.format(**values))
         self.template = template
         self.values = values
+
+    def __str__(self) -> str:
+        return self.template.format(**self.values)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickles it as it is, whatever arguments a subclass takes."""
+        return Exception.__new__, (type(self),), vars(self)
 
 
 class Invalid(XiawenError):

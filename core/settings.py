@@ -46,6 +46,10 @@ class Settings:
                 value=repr(self.key_prefix),
             )
 
+    @property
+    def signing_secret(self) -> bytes:
+        return (self.secret or "").encode(errors="surrogateescape")
+
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
         """A variable that is empty counts as unset."""

@@ -1,12 +1,11 @@
 """The Flask application."""
 
 import importlib
-import pkgutil
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
+from pkgutil import walk_packages
 from string import punctuation
-from types import ModuleType
 from typing import Any, cast
 from urllib.parse import quote
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -17,22 +16,25 @@ from flask.typing import ResponseReturnValue
 from htmx_flask import Htmx
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from core.credentials import Credentials
-from core.limits import Limits
+from core.access.credentials import Credentials
+from core.access.limits import Limits
+from core.models.starter import install_starter
 from core.settings import Settings
-from core.starter import install_starter
 from core.store import Store
-from core.suggest import warm_up
+from core.suggesting.suggest import warm_up
 from web import access, api, errors, headers, language, pages
 from web.access import Right, admit, check_host, requires, rule_of
-from web.guards import MAX_BODY_BYTES
+from web.access.guards import MAX_BODY_BYTES
+from web.access.visit import Services, Visit, current_visit
+from web.background import Background
 from web.logs import hide_exception_text
-from web.visit import Services, Visit, current_visit
 
 _ROOT = Path(__file__).resolve().parent.parent
 
 
-def create_app(settings: Settings | None = None, store: Store | None = None) -> Flask:
+def create_app(
+    settings: Settings | None = None, store: Store | None = None, background: Background | None = None
+) -> Flask:
     settings = settings or Settings.from_environment()
     store = store or Store.open(settings)
     install_starter(store)
@@ -40,24 +42,19 @@ def create_app(settings: Settings | None = None, store: Store | None = None) -> 
     credentials = Credentials(store, settings)
     credentials.read()  # Makes the secrets now, so that suggesting never needs Redis to take a write.
 
-    app = Xiawen(Services(settings, store, credentials, Limits(store)))
+    app = Xiawen(Services(settings, store, credentials, Limits(store), background or Background(settings)))
     Htmx(app)
     language.init_app(app)
     errors.init_app(app)
     app.jinja_env.globals.update(
         Right=Right, current_caller=access.current_caller, visible_models=access.visible_models
     )
-    for package in (pages, api):
-        _register_blueprints(app, package)
+    for found in (*walk_packages(pages.__path__, "web.pages."), *walk_packages(api.__path__, "web.api.")):
+        if blueprint := getattr(importlib.import_module(found.name), "blueprint", None):
+            app.register_blueprint(blueprint)
     if proxies := settings.trusted_proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=1)  # type: ignore[method-assign]
     return app
-
-
-def _register_blueprints(app: Flask, package: ModuleType) -> None:
-    for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-        if blueprint := getattr(importlib.import_module(found.name), "blueprint", None):
-            app.register_blueprint(blueprint)
 
 
 class _Response(Response):

@@ -1,4 +1,4 @@
-"""Runs a long task in a process of its own, so that it never holds the lock that typists' threads need.
+"""Runs a long task in a process of its own, so that it never competes with typists for a worker's interpreter.
 
 A task is a generator function that takes a store. Its process ends with the worker, however that ends.
 """
@@ -14,16 +14,15 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
-from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from core.errors import Unavailable, XiawenError
-from core.importing.batch import chunks_of, spooled
-from core.reading import Source
-from core.server.embedded import python_program
-from core.server.failures import REDIS_ERRORS, explain
+from core.importing.checked import chunks_of, spooled
+from core.importing.files.inputs import InputFile
 from core.settings import Settings
 from core.store import Store
+from core.store.embedded.server import python_environment, python_program
+from core.store.failures import REDIS_ERRORS, in_words
 from web.logs import hide_exception_text
 
 T = TypeVar("T")
@@ -36,11 +35,11 @@ class Background:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 
-    def start(self, task: Task[T], *args: object, sources: Sequence[Source] = ()) -> T:
-        """Returns the task's first item, or raises its refusal, and leaves it running. `sources` is passed by name."""
-        process = self._launch(task, args, sources, first_only=True)
+    def start(self, task: Task[T], *args: object, files: Sequence[InputFile] = ()) -> T:
+        """Returns the task's first item, or raises its refusal, and leaves it running. `files` is passed by name."""
+        process = self._launch(task, args, files, first_only=True)
         try:
-            first: T = next(_replies(process))
+            first: T = next(_results(process))
         finally:
             threading.Thread(target=_reap, args=(process,), daemon=True).start()
         return first
@@ -48,41 +47,26 @@ class Background:
     def stream(self, task: Task[T], *args: object) -> Iterator[T]:
         """Yields each item. The task ends when its reader stops."""
         with self._launch(task, args, (), first_only=False) as process:
-            yield from _replies(process)
+            yield from _results(process)
 
     def _launch(
-        self, task: Task[T], args: Sequence[object], sources: Sequence[Source], first_only: bool
+        self, task: Task[T], args: Sequence[object], files: Sequence[InputFile], first_only: bool
     ) -> "subprocess.Popen[bytes]":
-        import_path = [Path(__file__).parents[1], *(Path(entry).absolute() for entry in sys.path)]
         process = subprocess.Popen(
             [python_program(), "-P", "-c", f"from {__name__} import main; main()"],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, import_path))},
+            env=python_environment(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
         assert process.stdin is not None
         with suppress(BrokenPipeError):  # Its reply will say why.
-            _send(process.stdin, (self._settings, task, args, [source.name for source in sources], first_only))
-            for source in sources:
-                with source.open() as file:
-                    for chunk in chunks_of(file):
+            _send(process.stdin, (self._settings, task, args, [file.name for file in files], first_only))
+            for file in files:
+                with file.open() as stream:
+                    for chunk in chunks_of(stream):
                         _send(process.stdin, chunk)
                 _send(process.stdin, b"")
         return process
-
-
-class Inline:
-    """The same on the caller's thread, for a store that no other process can reach."""
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-
-    def start(self, task: Task[T], *args: object, sources: Sequence[Source] = ()) -> T:
-        first, *_ = _call(task, self._store, args, sources)
-        return first
-
-    def stream(self, task: Task[T], *args: object) -> Iterator[T]:
-        return task(self._store, *args)
 
 
 def main() -> None:
@@ -91,15 +75,15 @@ def main() -> None:
         os.nice(_NICENESS)
     receive, reply = partial(pickle.load, sys.stdin.buffer), partial(_send, sys.stdout.buffer)
     try:
-        with ExitStack() as files:
+        with ExitStack() as stack:
             settings, task, args, names, first_only = receive()
-            sources = []
+            files = []
             for name in names:
                 chunks = iter(receive, b"")
-                sources.append(files.enter_context(spooled(name, chunks)))
+                files.append(stack.enter_context(spooled(name, chunks)))
                 sum(map(len, chunks))  # what was past the limit
             threading.Thread(target=_end_with_worker, daemon=True).start()
-            items = _call(task, Store.open(settings), args, sources)
+            items = run_task(task, Store.open(settings), args, files)
             for item in items:
                 reply(item)
                 if first_only:
@@ -108,18 +92,18 @@ def main() -> None:
     except (EOFError, BrokenPipeError):
         os._exit(1)  # The worker has gone.
     except (XiawenError, *REDIS_ERRORS) as error:
-        reply(error if isinstance(error, XiawenError) else explain(error))
+        reply(error if isinstance(error, XiawenError) else in_words(error))
     except Exception:
         log = logging.getLogger(__name__)
         log.addFilter(hide_exception_text)
         log.exception("A background task failed")
 
 
-def _call(task: Task[T], store: Store, args: Sequence[object], sources: Sequence[Source]) -> Iterator[T]:
-    return task(store, *args, sources=sources) if sources else task(store, *args)
+def run_task(task: Task[T], store: Store, args: Sequence[object], files: Sequence[InputFile]) -> Iterator[T]:
+    return task(store, *args, files=files) if files else task(store, *args)
 
 
-def _replies(process: "subprocess.Popen[bytes]") -> Iterator[Any]:
+def _results(process: "subprocess.Popen[bytes]") -> Iterator[Any]:
     assert process.stdout is not None
     while True:
         try:
@@ -145,13 +129,5 @@ def _end_with_worker() -> None:
 
 
 def _send(pipe: IO[bytes], item: object) -> None:
-    _Pickler(pipe).dump(item)
+    pickle.dump(item, pipe)
     pipe.flush()
-
-
-class _Pickler(pickle.Pickler):
-    def reducer_override(self, item: object) -> Any:
-        """An error would otherwise be made again from its message, as though that were its template."""
-        if isinstance(item, XiawenError):
-            return Exception.__new__, (type(item), *item.args), vars(item)
-        return NotImplemented

@@ -9,10 +9,10 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from core import errors
 from core.errors import XiawenError
-from core.server.connection import REDIS_ERRORS, explain
+from core.store.failures import REDIS_ERRORS, in_words
 from web.access import visible_models
+from web.access.visit import DEFAULT_MODEL, Visit, current_visit
 from web.language import translate
-from web.visit import DEFAULT_MODEL, Visit, current_visit
 
 _STATUSES: dict[type, int] = {
     errors.Invalid: 400,
@@ -33,7 +33,7 @@ def init_app(app: Flask) -> None:
     app.register_error_handler(errors.NotFound, _missing)
     app.register_error_handler(HTTPException, _http_error)
     for kind in REDIS_ERRORS:
-        app.register_error_handler(kind, _redis_failure)
+        app.register_error_handler(kind, lambda error: _refusal(in_words(error)))
 
 
 def _missing(error: errors.NotFound) -> BaseResponse:
@@ -43,7 +43,7 @@ def _missing(error: errors.NotFound) -> BaseResponse:
         try:
             names = [model.name for model in visible_models()]
         except REDIS_ERRORS as failure:
-            return _redis_failure(failure)
+            return _refusal(in_words(failure))
         if DEFAULT_MODEL not in names:
             place = f"{request.path}?{urlencode({'model': names[0]})}" if names else "/models"
             return redirect(request.script_root + place)
@@ -62,10 +62,6 @@ def _refusal(error: XiawenError) -> Response:
     if seconds := getattr(error, "retry_after", None):
         response.headers["Retry-After"] = str(seconds)
     return response
-
-
-def _redis_failure(error: Exception) -> Response:
-    return _refusal(explain(error))
 
 
 def _http_error(error: HTTPException) -> Response:
@@ -102,15 +98,8 @@ def _reply(error: XiawenError, status: int) -> Response:
         template = "fragments/error.html"
     else:
         template = "login.html" if status == 401 else "error.html"
-    page = render_template(template, message=_translated(error), status=status)
+    page = render_template(template, message=translate(error.template, **error.values), status=status)
     return Response(_encodable(page), status)
-
-
-def _translated(error: XiawenError) -> str:
-    values = {
-        name: _translated(value) if isinstance(value, XiawenError) else value for name, value in error.values.items()
-    }
-    return translate(error.template, **values)
 
 
 def _identify_for_page(visit: Visit, status: int) -> None:

@@ -15,10 +15,12 @@ from typing import IO, Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from core.access_keys import AccessKey
 from core.errors import Conflict, Invalid, Unavailable
-from core.store import FORMAT_VERSION, Model
+from core.store import Model
+from core.store.access_keys import AccessKey
 from core.store.imports import Import
+from core.store.installation import FORMAT_VERSION
+from core.store.messages import PersonRecord
 from core.store.writes import Record
 
 VERSION = 1
@@ -54,9 +56,9 @@ class ImportEntry(Struct, tag="import"):
 
 
 class QueueEntry(Struct, tag="queue"):
-    """Some text that an unfinished import has yet to teach."""
+    """Some text that the import before it has yet to teach."""
 
-    batch: str
+    import_id: str = msgspec.field(name="batch")
     offset: int
     packed: bytes
 
@@ -72,19 +74,11 @@ class RebuildEntry(Struct, tag="rebuild"):
     """Some of the model's sentences may not be cut by its custom words yet."""
 
 
-class PersonEntry(Struct, tag="person"):
-    model_id: str
-    person: str  # a digest
-    messages: list[str]
-    history: str
-    hidden: str
-
-
 class End(Struct, tag="end"):
     entries: int
 
 
-Entry = ModelEntry | ImportEntry | QueueEntry | SentencesEntry | RebuildEntry | PersonEntry
+Entry = ModelEntry | ImportEntry | QueueEntry | SentencesEntry | RebuildEntry | PersonRecord
 _decode_entry = msgspec.json.Decoder(Entry | End).decode
 _UNREADABLE = gzip.BadGzipFile, zlib.error, msgspec.DecodeError, UnicodeDecodeError, RecursionError
 
@@ -97,7 +91,7 @@ class Contents(Struct):
     def count(self, entry: Entry) -> None:
         self.models += isinstance(entry, ModelEntry)
         self.sentences += len(entry.records) if isinstance(entry, SentencesEntry) else 0
-        self.messages += len(entry.messages) if isinstance(entry, PersonEntry) else 0
+        self.messages += len(entry.messages) if isinstance(entry, PersonRecord) else 0
 
 
 Report = Callable[[Contents], object]

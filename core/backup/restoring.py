@@ -1,21 +1,25 @@
 """Puts a backup in the place of all that is stored, in one step at the end. Until then the old data serves."""
 
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from msgspec import json
-
-from core.access_keys import key_field
-from core.backup.archive import Archive, Contents, ModelEntry, PersonEntry, Report, SentencesEntry
-from core.backup.saving import given_secret, people
-from core.backup.staging import Staging
+from core.backup.archive import (
+    Archive,
+    Contents,
+    ImportEntry,
+    ModelEntry,
+    QueueEntry,
+    Report,
+    SentencesEntry,
+)
+from core.backup.unpacking import Unpacker
 from core.errors import Conflict, NotFound
-from core.server.failures import REDIS_ERRORS
+from core.models.starter import STARTER_IMPORT, STARTER_MODELS
 from core.settings import Settings
-from core.starter import STARTER_BATCH, STARTER_MODELS
 from core.store import Model, Store
-from core.store.imports import Imports
-from core.store.models import deletion, unstaging
+from core.store.failures import REDIS_ERRORS
+from core.store.installation import Facts
+from core.store.messages import PersonRecord
 
 _NAMES_SHOWN = 5
 
@@ -30,19 +34,24 @@ def verify(archive: Archive) -> Contents:
     """Reads the whole file, and raises unless it can be restored."""
     contents, ids, names = Contents(), set(), set()
     next_id = last_id = 0
+    import_id = None
     for entry in archive.entries():
         contents.count(entry)
         match entry:
             case ModelEntry(model):
                 ids.add(model.id)
                 names.add(model.name)
-                next_id, last_id = 1, entry.last_id
+                next_id, last_id, import_id = 1, entry.last_id, None
                 sound = len(ids) == len(names) == contents.models
             case SentencesEntry(first_id, records):
                 sound = next_id <= first_id <= last_id + 1 - len(records)
                 next_id = first_id + len(records)
-            case PersonEntry(model_id):
+            case PersonRecord(model_id):
                 sound = model_id in ids
+            case ImportEntry(record):
+                sound, import_id = bool(ids), record.id
+            case QueueEntry():
+                sound = entry.import_id == import_id
             case _:
                 sound = bool(ids)
         if not sound:
@@ -54,83 +63,56 @@ def restore(
     store: Store, settings: Settings, archive: Archive, replace: bool = False, report: Report = lambda _: None
 ) -> Restored:
     """Restores an archive that has passed `verify`. Without `replace`, only onto the untouched starter models."""
-    header, registry = archive.header, _read_registry(store)
-    stamp = f"{header.installation} {header.made}".encode()
-    already, new_token = not replace and registry.get("restored") == stamp, False
+    header, here = archive.header, store.installation.facts()
+    origin, name = header.installation.encode(), f"{header.installation} {header.made}".encode()
+    already, new_token = not replace and here.restored == name, False
     if not already:
         if not replace:
             _refuse_if_in_use(store)
-        moving = registry.get("installation", b"") != header.installation.encode()
+        moving = here.installation != origin
         # Going back to an earlier day must not bring back a token that was rotated since.
-        token = header.token if moving else None
-        new_token = not settings.token and token not in (None, registry.get("token"))
-        fields = {
-            "installation": header.installation.encode(),
-            "started": b"1" if header.started else b"",
-            "restored": stamp,
-        } | {field: value for field, value in (("token", token), ("secret", header.secret)) if value}
-        _stage_and_switch(store, archive, Staging(store, keep_ids=moving), fields, replace, report)
+        token = header.token if moving and header.token else b""
+        new_token = not settings.token and token not in (b"", here.token)
+        facts = Facts(origin, b"1" if header.started else b"", token, header.secret or b"", restored=name)
+        _stage_and_switch(store, archive, Unpacker(store, keep_ids=moving), facts, replace, report)
     store.models.finish_deletions()
-    store.client.hdel(store.keys.registry, "restored")
-    return Restored(already, new_token, bool(header.secret) and given_secret(settings) not in (None, header.secret))
+    store.installation.finish_restore()
+    return Restored(already, new_token, bool(header.secret) and settings.signing_secret not in (b"", header.secret))
 
 
 def _stage_and_switch(
-    store: Store,
-    archive: Archive,
-    staging: Staging,
-    fields: dict[str, bytes],
-    replace: bool,
-    report: Report,
+    store: Store, archive: Archive, unpacker: Unpacker, facts: Facts, replace: bool, report: Report
 ) -> None:
-    store.models.abandon(store.models.noted("staged"))  # An earlier restore, dead or alive, gives way.
+    store.staging.abandon(store.staging.ids())  # An earlier restore, dead or alive, gives way.
     store.models.finish_deletions()
-    written = Contents()
+    written, models = Contents(), unpacker.models.values()
     try:
         for entry in archive.entries():
-            staging.add(entry)
+            unpacker.add(entry)
             written.count(entry)
             report(written)
-        staging.finish()
-        while not _switch(store, staging, fields, replace):
-            pass
+        unpacker.flush()
+        # Somebody may have begun to use the starter models meanwhile.
+        store.staging.switch(models, unpacker.access_keys, facts, lambda: None if replace else _refuse_if_in_use(store))
     except BaseException as error:
         with suppress(*REDIS_ERRORS):
-            store.models.abandon(model.id for model in staging.models.values())
+            store.staging.abandon(model.id for model in models)
             store.models.finish_deletions()
         if isinstance(error, NotFound):
-            raise _overtaken() from None
+            raise Conflict(
+                "Another restore took over, or this one stalled for too long. It changed nothing: run it again."
+            ) from None
         raise
     finally:
         with suppress(*REDIS_ERRORS):
-            if not store.models.noted("staged"):  # Else the lease is another restore's.
-                store.client.delete(store.keys.restoring)
-
-
-def _switch(store: Store, staging: Staging, fields: dict[str, bytes], replace: bool) -> bool:
-    """Returns False, with nothing done, if the registry changed under it."""
-    registry = _read_registry(store)
-    if not replace:
-        _refuse_if_in_use(store)  # again, as somebody may have begun to use it meanwhile
-    if any(f"staged:{model.id}" not in registry for model in staging.models.values()):
-        raise _overtaken()
-    wanted = {field: b"" for field in registry if field.startswith(("model:", "key:"))} | fields
-    wanted |= {f"model:{model.name}": json.encode(model) for model in staging.models.values()}
-    wanted |= {key_field(key.secret): json.encode(key) for key in staging.access_keys}
-    outgoing = [store.models.decode(record) for field, record in registry.items() if field.startswith("model:")]
-    return store.models.swap(
-        *((field, registry.get(field, b""), value) for field, value in wanted.items()),
-        *(deletion(model.id) for model in outgoing),
-        *(unstaging(model.id) for model in staging.models.values()),
-    )
+            store.staging.release_lease()
 
 
 def _refuse_if_in_use(store: Store) -> None:
-    with_keys = {
-        json.decode(record)["model_id"] for field, record in _read_registry(store).items() if field.startswith("key:")
-    }
-    used = with_keys | {model_id for model_id, _, _ in people(store)}
-    if names := [model.name for model in store.models.all() if model.id in used or not _is_starter(store, model)]:
+    models = store.models.all()
+    untouched = {model.id for model in models if _is_starter(store, model)}
+    untouched -= {person.model_id for person in store.messages.everyone(untouched)}
+    if names := [model.name for model in models if model.id not in untouched]:
         raise Conflict(
             "There are sentences, messages or settings here already, in {models}, and restoring would remove them. "
             "Nothing was changed. Keep them with xiawen backup, then add --replace.",
@@ -143,15 +125,7 @@ def _is_starter(store: Store, model: Model) -> bool:
     return (
         model.name in STARTER_MODELS
         and model == as_installed
-        and all(record.id == STARTER_BATCH for record in Imports(store).all(model))
-        and all(sentence.batch == STARTER_BATCH for sentence in store.sentences.scan(model))
+        and not store.access_keys.of(model.id)
+        and all(record.id == STARTER_IMPORT for record in store.imports.all(model))
+        and all(sentence.import_id == STARTER_IMPORT for sentence in store.sentences.scan(model))
     )
-
-
-def _read_registry(store: Store) -> dict[str, bytes]:
-    registry: Any = store.client.hgetall(store.keys.registry)
-    return {field.decode(): value for field, value in registry.items()}
-
-
-def _overtaken() -> Conflict:
-    return Conflict("Another restore took over, or this one stalled for too long. It changed nothing: run it again.")

@@ -7,72 +7,67 @@ import time
 from collections.abc import Generator
 
 from core.errors import Conflict
-from core.importing.batch import Batch
+from core.importing.checked import CheckedFiles
 from core.importing.planning import Plan
-from core.rebuilding import recut_if_stale
+from core.models.rebuilding import recut_if_stale
 from core.store import Model, Store
-from core.store.imports import Import, Imports, State
+from core.store.imports import Import, State
 from core.store.jobs import LEASE_SECONDS, Job, Progress, taken_over
 from core.store.sentences import make_record
 
 
-def teach(store: Store, model: Model, batch: Batch, planned: Plan) -> Generator[Progress, None, None]:
-    record, imports = planned.record, Imports(store)
+def teach(store: Store, model: Model, checked: CheckedFiles, planned: Plan) -> Generator[Progress, None, None]:
+    record = planned.record
     if record is None:
         return
     if planned.resumes:
-        record = _when_idle(imports, model, record)
-    job = imports.reopen(model, record) if planned.resumes else imports.put(model, record)
+        record = _when_idle(store, model, record)
+    job = store.imports.reopen(model, record) if planned.resumes else store.imports.put(model, record)
     with job.running():
-        imports.enqueue(model, record, job, batch.blocks(planned.files))
+        store.imports.enqueue(model, record, job, checked.blocks(planned.files))
         yield from _teach_queue(store, model, record, job)
 
 
 def resume(store: Store, model: Model, id: str) -> Generator[Progress, None, None]:
-    imports = Imports(store)
-    record = _when_idle(imports, model, imports.get(model, id))
-    imports.check_queued(model, record)
-    job = imports.reopen(model, record)
+    record = _when_idle(store, model, store.imports.get(model, id))
+    store.imports.check_queued(model, record)
+    job = store.imports.reopen(model, record)
     with job.running():
         yield from _teach_queue(store, model, record, job)
 
 
 def cancel(store: Store, model: Model, id: str) -> Import:
     """What it has taught stays, until it is undone."""
-    imports = Imports(store)
-    record = imports.get(model, id)
+    record = store.imports.get(model, id)
     _check_unfinished(record)
-    imports.close(model, record)
-    return imports.get(model, id)
+    store.imports.close(model, record)
+    return store.imports.get(model, id)
 
 
 def undo(store: Store, model: Model, id: str) -> Generator[Progress, None, None]:
     """Stops the import if it runs, and forgets its sentences. Run again, it goes on from where it was cut short."""
-    imports = Imports(store)
-    record = imports.get(model, id)
-    with store.erasing():
-        job = imports.close(model, record, to_undo=True)
+    record = store.imports.get(model, id)
+    job = store.imports.close(model, record, to_undo=True)
     with job.running():
-        standing = imports.standing(model, record)
+        standing = job.standing()
         removed = standing.removed or 0
         yield Progress(removed, standing.done)
         stored = store.sentences.records(model, standing.first_id, standing.last_id)
         reported = time.monotonic()
-        for count in store.sentences.remove(model, (each for each in stored if each[1].batch == id)):
+        for count in store.sentences.remove(model, (each for each in stored if each[1].import_id == id)):
             removed += count
             if time.monotonic() - reported > 0.25:  # each report is a write to disk
-                job.write(("HSET", job.key, "removed", removed))
+                job.note("removed", removed)
                 reported = time.monotonic()
             yield Progress(removed, standing.done)
-        imports.drop(model, record, job)
+        store.imports.drop(model, record, job)
 
 
 def _teach_queue(store: Store, model: Model, record: Import, job: Job) -> Generator[Progress, None, None]:
-    imports = Imports(store)
-    done = imports.standing(model, record).done
+    done = job.standing().done
     yield Progress(done, record.total)
-    for lines in imports.queued(model, record, job, done):
-        records = (make_record(model, line, batch=record.id) for line in lines)
+    for lines in store.imports.queued(model, record, job, done):
+        records = (make_record(model, line, import_id=record.id) for line in lines)
         taught: list[range] = []
         try:
             for ids in store.sentences.append(model, records, job.ledger, done):
@@ -82,17 +77,17 @@ def _teach_queue(store: Store, model: Model, record: Import, job: Job) -> Genera
         except Conflict:
             raise taken_over() from None
         model = recut_if_stale(store, model, taught[0][0], taught[-1][-1])
-    imports.finish(model, record, job)
+    store.imports.finish(model, record, job)
 
 
-def _when_idle(imports: Imports, model: Model, record: Import) -> Import:
+def _when_idle(store: Store, model: Model, record: Import) -> Import:
     """Waits out the lease of a process that has just died."""
     deadline = time.monotonic() + LEASE_SECONDS + 0.2
     while record.state is State.RUNNING:
         if time.monotonic() > deadline:
             raise Conflict("{name} is being taught now. Wait for it, or cancel it.", name=record.name)
         time.sleep(0.1)
-        record = imports.get(model, record.id)
+        record = store.imports.get(model, record.id)
     _check_unfinished(record)
     return record
 

@@ -5,7 +5,7 @@ import time
 from typing import NamedTuple
 
 from core.store import Model, Store
-from core.store.imports import Import, Imports, Part
+from core.store.imports import Import, Part
 from core.store.keys import digest
 
 _ID_CHARS = 8
@@ -27,18 +27,18 @@ class Plan(NamedTuple):
 
 def plan(store: Store, model: Model | None, parts: list[Part], force: bool = False, once: str | None = None) -> Plan:
     """For a model, or for one not yet made. It changes nothing. A forced plan repeats only one with the same `once`."""
-    earlier = Imports(store).all(model) if model else []
+    earlier = store.imports.all(model) if model else []
     if force:
         record = _new_import(parts, once or secrets.token_hex())
         if record.id not in (other.id for other in earlier):
             return Plan(record, list(range(len(parts))), [])
 
-    known: dict[str, Import | None] = {part.digest: other for other in earlier for part in other.parts}
+    known: dict[str, Import | None] = {part.checksum: other for other in earlier for part in other.parts}
     repeats: dict[int, Repeat] = {}
     for file, part in enumerate(parts):
-        if part.digest in known:
-            repeats[file] = Repeat(part, known[part.digest])
-        known.setdefault(part.digest, None)
+        if part.checksum in known:
+            repeats[file] = Repeat(part, known[part.checksum])
+        known.setdefault(part.checksum, None)
     if new := [file for file in range(len(parts)) if file not in repeats]:
         return Plan(_new_import([parts[file] for file in new]), new, list(repeats.values()))
 
@@ -50,11 +50,11 @@ def plan(store: Store, model: Model | None, parts: list[Part], force: bool = Fal
 
 def _new_import(parts: list[Part], salt: str = "") -> Import:
     """The same text gets the same id, so of two who start on it at once, only one teaches it."""
-    return Import(digest(salt, *(part.digest for part in parts))[:_ID_CHARS], tuple(parts), time.time())
+    return Import(digest(salt, *(part.checksum for part in parts))[:_ID_CHARS], tuple(parts), time.time())
 
 
 def _files_of(record: Import, parts: list[Part]) -> list[int]:
     """Which of the files are the import's, in its order; none unless they are all there."""
-    numbers = {part.digest: file for file, part in reversed(list(enumerate(parts)))}
-    wanted = [part.digest for part in record.parts]
+    numbers = {part.checksum: file for file, part in reversed(list(enumerate(parts)))}
+    wanted = [part.checksum for part in record.parts]
     return [numbers[each] for each in wanted] if set(wanted) <= set(numbers) else []

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from core.errors import Conflict, Invalid
 from core.importing import jobs
-from core.importing.batch import checked, part_of
+from core.importing.checked import check_files, part_of
+from core.importing.files.inputs import InputFile, Options
+from core.importing.files.reader import Layout, Survey, layout, survey
 from core.importing.planning import plan
-from core.reading import Layout, Options, Source, Survey, layout, survey
 from core.store import Model, Store
 from core.store.imports import Part
 from core.store.jobs import Progress
@@ -25,27 +26,27 @@ class Look(NamedTuple):
     problem: Invalid | None = None
 
 
-def preview(store: Store, options: list[Options], sources: Sequence[Source]) -> Iterator[list[Look]]:
-    yield [_look(*file) for file in zip(sources, options, strict=True)]
+def preview(store: Store, options: list[Options], files: Sequence[InputFile]) -> Iterator[list[Look]]:
+    yield list(map(_look, files, options))
 
 
 def teach(
-    store: Store, into: Model | str, options: list[Options], force: bool, once: str | None, sources: Sequence[Source]
+    store: Store, into: Model | str, options: list[Options], force: bool, once: str | None, files: Sequence[InputFile]
 ) -> Iterator[Progress]:
     """`into` is a model, or the name of a new one, which is made only once the files have passed."""
-    with checked(zip(sources, options, strict=True)) as batch:
+    with check_files(zip(files, options, strict=True)) as checked:
         model = store.models.create(into) if isinstance(into, str) else into
-        planned = plan(store, model, batch.parts, force, once)
+        planned = plan(store, model, checked.parts, force, once)
         if planned.record is None:
             raise Conflict("{model} has had this text already, so nothing was changed.", model=model.name)
-        yield from jobs.teach(store, model, batch, planned)
+        yield from jobs.teach(store, model, checked, planned)
 
 
-def _look(source: Source, options: Options) -> Look:
+def _look(file: InputFile, options: Options) -> Look:
     try:
-        found = survey(source, options)
+        found = survey(file, options)
     except Invalid as problem:
         with suppress(Invalid):
-            return Look(source.name, options, layout(source, options), problem=problem)
-        return Look(source.name, options, None, problem=problem)
-    return Look(source.name, options, found, found, part_of(source, found))
+            return Look(file.name, options, layout(file, options), problem=problem)
+        return Look(file.name, options, None, problem=problem)
+    return Look(file.name, options, found, found, part_of(file, found))

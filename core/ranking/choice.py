@@ -26,9 +26,9 @@ _TYPED_ALREADY = -0.45
 
 
 def choose(phrases: list[Phrase], tail: Tail, limit: int, is_fit: Callable[[Phrase], bool]) -> list[Phrase]:
-    """Greedy. A typist takes the longest right one, so a phrase counts only for what it adds to a shorter one."""
+    """Greedy. A phrase is worth only the keys that it saves beyond a shorter one already picked."""
     value = _values(phrases, tail.prefix, tail.has_chinese)
-    left = {phrase: phrase.probability for phrase in phrases}  # less that of the chosen phrases that extend it
+    left = {phrase: phrase.probability for phrase in phrases}  # less that of chosen longer phrases
     chosen: set[Phrase] = set()
     while len(chosen) < limit:
         secured: dict[Phrase | None, float] = {None: 0.0}

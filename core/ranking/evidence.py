@@ -9,6 +9,8 @@ from core.text.units import START, join
 ORDERS = (2, 3, 5, 8)
 # How many of the last Han characters may be the start of an unfinished word.
 UNFINISHED = (1, 2)
+# Skip-grams are read only where fewer contexts than this were ever seen.
+ENOUGH_CONTEXTS = 2
 
 
 class Question(Struct):
@@ -32,7 +34,7 @@ class Words(Struct, array_like=True):
 
 
 class Evidence(Struct):
-    stamp: str  # changes with every write to the model
+    stamp: str  # the model's version: it changes with every write
     tokens: int
     pairs: int
     repeats: int  # runs that were taught more than once
@@ -55,5 +57,5 @@ def ask(tail: Tail) -> Question:
 
 
 def _context(units: list[str]) -> str:
-    """A line's start is stored doubled only."""
+    """Every stored line opens with two START marks, so a context that reaches just one gets the other too."""
     return join([START, *units] if units[0] == START != units[1] else units)

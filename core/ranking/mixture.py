@@ -5,25 +5,29 @@ and 1 / T for what it saw at all. Weighting them apart is absolute discounting w
 from a small network that sees how much each source has seen, and never a word. One more weight is left for the unseen.
 """
 
+from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from core.ranking.evidence import Evidence
-from core.ranking.sources import NAMES, Name, Source, Sources
-from core.ranking.weights import fitted
+from core.ranking.features import SOURCE_NAMES, SettingFeatures, SourceFeatures, SourceName
+from core.ranking.sources import Source, Sources
+from core.ranking.weights import fitted, run_mixer
 from core.text.folding import is_word
 from core.text.tail import Tail
 from core.text.units import START, units_of
 
-_ABSENT = (0, 0, 0, 0, 0)
+_ABSENT = SourceFeatures()
 
 
-class Share(NamedTuple):
+class Share(Struct):
     """A unit that the source counted c times gets `each * c + once` from it."""
 
-    name: Name
+    name: SourceName
     source: Source
     each: float
     once: float
@@ -40,8 +44,9 @@ class Mixture(NamedTuple):
     def probabilities(self) -> dict[str, float]:
         total: dict[str, float] = {}
         so_far = total.get
-        for _, source, each, once in self.shares:
-            for unit, count in source.counts.items():
+        for share in self.shares:
+            each, once = share.each, share.once
+            for unit, count in share.source.counts.items():
                 total[unit] = so_far(unit, 0.0) + each * count + once
         return total
 
@@ -50,34 +55,45 @@ class Mixture(NamedTuple):
         return sorted(sorted(self.probabilities().items(), key=itemgetter(0)), key=itemgetter(1), reverse=True)
 
 
-def features(tail: Tail, evidence: Evidence, sources: Sources) -> list[int]:
-    """Five counts for each source, in the order of NAMES, then the state of the text and of the model."""
-    found: list[int] = []
-    for name in NAMES:
-        if source := sources.get(name):
-            counts = source.counts.values()
-            found += source.seen, source.matched, sum(counts), len(counts), max(counts, default=0)
-        else:
-            found += _ABSENT
+def describe_sources(sources: Sources) -> list[SourceFeatures]:
+    """In the order of SOURCE_NAMES."""
+    return [_describe(sources[name]) if name in sources else _ABSENT for name in SOURCE_NAMES]
+
+
+def mixer_inputs(tail: Tail, evidence: Evidence, described: list[SourceFeatures]) -> np.ndarray:
     last = tail.words[-1]
-    found += len(tail.prefix), tail.in_chinese * len(units_of(last)), last == START, not is_word(last)
-    found += min(len(tail.units), 8), evidence.tokens, evidence.pairs, evidence.repeats
-    return found
+    setting = SettingFeatures(
+        prefix_length=len(tail.prefix),
+        chinese_word_length=tail.in_chinese * len(units_of(last)),
+        at_start=last == START,
+        after_mark=not is_word(last),
+        units_typed=min(len(tail.units), 8),
+        tokens=evidence.tokens,
+        pairs=evidence.pairs,
+        repeats=evidence.repeats,
+    )
+    return np.log1p(np.fromiter(chain(*map(astuple, described), astuple(setting)), np.float64))
+
+
+def spread(source: SourceFeatures, again: float, at_all: float) -> tuple[float, float]:
+    """Shares out the weights of a source's two distributions, as the `each` and `once` of a Share."""
+    each = again and again / (source.tokens - source.kinds)
+    return each, at_all / source.kinds - each
 
 
 def mix(tail: Tail, evidence: Evidence, sources: Sources) -> Mixture:
-    counts = features(tail, evidence, sources)
-    hidden, hidden_bias, output, output_bias = fitted().layers
-    scores = np.maximum(np.log1p(np.array(counts, dtype=np.float64)) @ hidden + hidden_bias, 0) @ output + output_bias
-    weights: list[float] = np.exp(scores - scores.max()).tolist()
-    present = []
-    total = weights[-1]
-    for index, name in enumerate(NAMES):
-        tokens, kinds = counts[5 * index + 2], counts[5 * index + 3]
-        if kinds:
-            again, at_all = weights[2 * index] * (tokens > kinds), weights[2 * index + 1]
+    described = describe_sources(sources)
+    *weights, unseen = run_mixer(fitted().layers, mixer_inputs(tail, evidence, described))[1].tolist()
+    present, total = [], unseen
+    for name, source, again, at_all in zip(SOURCE_NAMES, described, weights[::2], weights[1::2], strict=True):
+        if source.kinds:
+            again *= source.tokens > source.kinds  # It may have seen nothing twice.
             total += again + at_all
-            each = again and again / (tokens - kinds)
-            present.append((name, each, at_all / kinds - each))
-    shares = [Share(name, sources[name], each / total, once / total) for name, each, once in present]
-    return Mixture(shares, weights[-1] / total)
+            present.append((name, spread(source, again, at_all)))
+    shares = [Share(name, sources[name], each / total, once / total) for name, (each, once) in present]
+    return Mixture(shares, unseen / total)
+
+
+def _describe(source: Source) -> SourceFeatures:
+    counts = source.counts.values()
+    return SourceFeatures(source.seen, source.matched, sum(counts), len(counts), max(counts) if counts else 0)

@@ -7,7 +7,11 @@ from heapq import heappop, heappush
 from math import exp, log
 from operator import mul
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 from core.ranking.evidence import Evidence
+from core.ranking.features import StepFeatures
 from core.ranking.mixture import Mixture
 from core.ranking.weights import fitted
 from core.ranking.wordlists import chinese_words
@@ -19,10 +23,23 @@ _LEAST_SHARE = 0.15
 _LEAST_PROBABILITY = 0.015
 _LIKELY = 0.5
 
-# A path, the probability that it carries, the units of context that it matched, and how many sightings it adds.
-Strand = tuple[Sequence[str], float, int, int]
-# A unit that may follow, its strands, the probability that they carry, and the features that tell how far to trust it.
-Step = tuple[str, list[Strand], float, tuple[float, ...]]
+
+class Strand(Struct, gc=False):
+    """One way in which a source saw the text go on."""
+
+    path: Sequence[str]
+    weight: float  # the probability that it carries
+    order: int  # the units of context that it matched
+    sightings: int  # how many times it was seen, not counting those that another strand stands for
+
+
+class Step(Struct):
+    """A unit that may continue a phrase, with the strands that go on so."""
+
+    unit: str
+    strands: list[Strand]
+    weight: float
+    features: StepFeatures
 
 
 @dataclass(slots=True, eq=False)
@@ -35,46 +52,53 @@ class Phrase:
 
 def strands_of(mixture: Mixture, firsts: Sequence[str]) -> dict[str, list[Strand]]:
     strands: dict[str, list[Strand]] = {unit: [] for unit in firsts}
-    for _, (counts, _, _, paths, order, fresh), each, once in mixture.shares:
-        for first in paths.keys() & strands.keys():
-            weight = each + once / counts[first]
-            strands[first] += [(path, weight * count, order, fresh and count) for path, count in paths[first]]
+    for share in mixture.shares:
+        source = share.source
+        for first in source.paths.keys() & strands.keys():
+            weight = share.each + share.once / source.counts[first]
+            strands[first] += [
+                Strand(path, weight * count, source.order, source.is_new_text and count)
+                for path, count in source.paths[first]
+            ]
     return strands
 
 
 def steps(strands: list[Strand], units: tuple[str, ...], mass: float, evidence: Evidence) -> list[Step]:
+    """The units that may follow the phrase `units`, whose strands carry the probability `mass`."""
     depth, last = len(units), units[-1]
     groups: dict[str, list[Strand]] = {}
     weights: dict[str, float] = {}
     sightings = 0
     for strand in strands:
-        if len(strand[0]) > depth:
-            sightings += strand[3]
-            if (unit := strand[0][depth]) in groups:
+        if len(strand.path) > depth:
+            sightings += strand.sightings
+            if (unit := strand.path[depth]) in groups:
                 groups[unit].append(strand)
-                weights[unit] += strand[1]
+                weights[unit] += strand.weight
             else:
                 groups[unit] = [strand]
-                weights[unit] = strand[1]
+                weights[unit] = strand.weight
     going_on = sum(weights.values())
     found: list[Step] = []
     for unit, weight in weights.items():
         if (share := weight / going_on) < _LEAST_SHARE or unit == END:
             continue
-        support = order = 0
-        for _, _, matched, fresh in groups[unit]:
-            support += fresh
-            if matched > order:
-                order = matched
-        doubt, backing, reach, han = log(1.03 - share), log(1 + support), log(order + depth), is_han(unit)
-        features = (
-            1.0, log(share), doubt, log(going_on / mass), log(mass),
-            backing, backing * doubt, log(1 + sightings), support == 1, support == 0,
-            reach, order == 0, han, han * reach, han * backing, han and _bond(last, unit),
-            not is_word(unit), not is_word(last), unit[0].isdigit(), len(unit) > 4, len(last) > 4,
-            log((evidence.repeats + 5) / (evidence.tokens + 100)), log(evidence.tokens + 100),
+        times = order = 0
+        for strand in groups[unit]:
+            times += strand.sightings
+            if strand.order > order:
+                order = strand.order
+        doubt, support, length, han = log(1.03 - share), log(1 + times), log(order + depth), is_han(unit)
+        features = StepFeatures(
+            bias=1.0, share=log(share), doubt=doubt, going_on=log(going_on / mass), mass=log(mass),
+            support=support, support_by_doubt=support * doubt, sightings=log(1 + sightings),
+            seen_once=times == 1, never_seen=times == 0, context_length=length, no_context=order == 0,
+            han=han, han_by_context_length=han * length, han_by_support=han * support,
+            han_bond=han and _bond(last, unit), mark=not is_word(unit), after_mark=not is_word(last),
+            number=unit[0].isdigit(), long=len(unit) > 4, after_long=len(last) > 4,
+            model_repeats=log((evidence.repeats + 5) / (evidence.tokens + 100)), model_size=log(evidence.tokens + 100),
         )  # fmt: skip
-        found.append((unit, groups[unit], weight, features))
+        found.append(Step(unit, groups[unit], weight, features))
     return found
 
 
@@ -91,13 +115,13 @@ def grow(mixture: Mixture, firsts: list[Phrase], evidence: Evidence) -> list[Phr
         if not waiting:
             break
         _, units, parent, group, mass = heappop(waiting)
-        for unit, subgroup, weight, features in steps(group, units, mass, evidence):
-            chance = 1 / (1 + exp(-sum(map(mul, weights, features))))
+        for step in steps(group, units, mass, evidence):
+            unit, chance = step.unit, 1 / (1 + exp(-sum(map(mul, weights, astuple(step.features)))))
             if chance > _LIKELY or chance * parent.probability >= floor:
                 phrase = Phrase((*units, unit), chance * parent.probability, parent)
                 phrases.append(phrase)
                 if phrase.probability >= floor:
-                    heappush(waiting, (-phrase.probability, phrase.units, phrase, subgroup, weight))
+                    heappush(waiting, (-phrase.probability, phrase.units, phrase, step.strands, step.weight))
                 if chance > _LIKELY:
                     parent.sequel = (unit,)
                     if parent.parent and parent.parent.sequel == units[-1:]:
@@ -107,6 +131,6 @@ def grow(mixture: Mixture, firsts: list[Phrase], evidence: Evidence) -> list[Phr
 
 @lru_cache(maxsize=1 << 15)
 def _bond(first: str, second: str) -> float:
-    """How much of the first character's use as the start of a listed word goes on with the second."""
+    """How tightly two characters join: of the listed words that start with the first, the share with both."""
     listed = chinese_words()
     return (listed.count_with(first + second) / (listed.count_with(first) + 1)) ** 0.5  # type: ignore[no-any-return]

@@ -2,53 +2,39 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
 
-from core.ranking.evidence import ORDERS, UNFINISHED, Evidence, Question, Words
+from msgspec import Struct
+
+from core.ranking.evidence import ORDERS, Evidence, Question, Words
+from core.ranking.features import LISTED_UNFINISHED, OWN_ORDERS, SourceName
 from core.ranking.wordlists import chinese_words, english_pairs, english_words
 from core.text.folding import is_han, is_word
 from core.text.history import continuations
 from core.text.tail import Tail
 from core.text.units import END, join, units_of
 
-OWN_ORDERS = (0, 1, 2, 5)
 _OWN_MATCHES = 12
 _LISTED_WORDS = 12
-_LISTED_UNFINISHED = (1, 2, 3)
-
-Kind = Literal["context", "bigram", "skip-gram", "vocabulary", "word list", "pair list", "own"]
-# A kind and a length. For contexts and one's own messages, the length is the units of context.
-# For the rest, it is how much of a Chinese word is taken to be typed already: 0 where the last word is finished.
-Name = tuple[Kind, int]
-NAMES: tuple[Name, ...] = (
-    *(("context", order) for order in ORDERS),
-    ("bigram", 0),
-    ("bigram", 1),
-    ("skip-gram", 0),
-    *(("vocabulary", length) for length in (0, *UNFINISHED)),
-    ("pair list", 0),
-    *(("word list", length) for length in (0, *_LISTED_UNFINISHED)),
-    *(("own", order) for order in OWN_ORDERS),
-)
 
 # A way that the text went on: its units, and how many times over it counts.
 Path = tuple[Sequence[str], int]
 
 
-class Source(NamedTuple):
+class Source(Struct, frozen=True):
     counts: dict[str, int]  # of the next unit
     seen: int  # how often the context was seen
     matched: int  # how much of that the prefix leaves, or how many kinds of word
     paths: dict[str, list[Path]]  # the same counts, with the units that came after
     order: int = 0  # the units of context that the paths matched
-    fresh: bool = False  # whether the paths are sightings that no other source holds
+    # Whether its paths count as evidence for a phrase. They do not if a shorter context has counted the same text.
+    is_new_text: bool = False
 
 
-Sources = dict[Name, Source]
+Sources = dict[SourceName, Source]
 
 
 def sources_at_hand(tail: Tail, history: bytes) -> Sources:
-    """Those that need nothing of the model."""
+    """The word lists and the typist's own messages, which need nothing from the model."""
     sources: Sources = {}
     _add_word_lists(sources, tail)
     _add_own(sources, tail, history)
@@ -69,7 +55,7 @@ def _add_runs(sources: Sources, question: Question, evidence: Evidence) -> None:
             counts, paths = _sampled(runs.sample, context.count(" "), "")
             is_sampled = shorter.matched > sum(shorter.counts.values())
             shorter = Source(counts, runs.seen, runs.matched, paths, order, is_sampled or not shorter.counts)
-        else:
+        else:  # It matches just what the shorter context does.
             shorter = Source(shorter.counts, runs.seen, shorter.matched, shorter.paths, order)
         sources["context", order] = shorter
     if evidence.skips:
@@ -97,7 +83,7 @@ def _add_words(sources: Sources, tail: Tail, question: Question, evidence: Evide
 
 
 def _in_language(counts: dict[str, int], tail: Tail) -> dict[str, int]:
-    """Both languages share the vocabulary and most punctuation, and a line seldom changes language there."""
+    """Keeps to the line's language, where the counts mix both: in the vocabulary, and after punctuation."""
     if len(tail.words) == 1:
         return counts
     chinese = tail.has_chinese
@@ -111,7 +97,7 @@ def _add_word_lists(sources: Sources, tail: Tail) -> None:
         return
     sources["word list", 0] = _listed_chinese("")
     if tail.in_chinese:
-        for length in _LISTED_UNFINISHED:
+        for length in LISTED_UNFINISHED:
             sources["word list", length] = _listed_chinese("".join(tail.units[-length:]))
 
 

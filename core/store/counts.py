@@ -1,14 +1,14 @@
 """Exact counts, for people to look at. Every read is bounded."""
 
 import heapq
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, cast
 
 import msgspec
 
-from core.store.database import Database
 from core.store.keys import ModelKeys
 from core.store.models import Model
+from core.store.part import StorePart
 from core.store.runs import RUN_BYTES, buckets_of
 from core.text.folding import fold
 from core.text.spelling import Forms, usual_spelling
@@ -17,7 +17,8 @@ from core.text.units import join, to_units
 
 _decode_forms = msgspec.json.Decoder(dict[str, Forms]).decode
 _MOST_ROWS_FOR_PAIRS = 1000
-_SLOTS_A_READ = 500
+_HEADWORDS_A_READ = 500
+_WORDS_A_READ = 100
 
 
 class Followers(NamedTuple):
@@ -33,22 +34,18 @@ class Totals(NamedTuple):
     pairs: int
 
 
-class Counts:
+class Counts(StorePart):
     """Words come back in their usual spelling, most frequent first, and ties in the order of their keys."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._client = database.client
-
     def totals(self, model: Model) -> Totals:
-        keys = self._database.keys.model(model.id)
+        keys = self._keyspace.model(model.id)
         sentences, tokens, pairs = (
             int(n or 0) for n in self._client.hmget(keys.totals, ["sentences", "tokens", "pairs"])
         )
         return Totals(sentences, tokens, self._client.zcard(keys.words), pairs)
 
     def followers(self, model: Model, word: str, offset: int = 0, limit: int = 100) -> Followers:
-        keys = self._database.keys.model(model.id)
+        keys = self._keyspace.model(model.id)
         key = fold(visible(word).strip())
         reads = self._client.pipeline(transaction=False)
         reads.zscore(keys.words, key)
@@ -58,11 +55,22 @@ class Counts:
         row = self._row(keys, key, offset, limit) if offset < kinds else []
         return Followers(-int(score or 0) - int(ends or 0), kinds, self._spelt(model, row))
 
+    def all_followers(self, model: Model) -> Iterator[dict[str, list[tuple[str, int]]]]:
+        """Every word's followers, as keys, some words at a time. The words are in order, so teaching shifts none."""
+        keys = self._keyspace.model(model.id)
+        after = b"-"
+        while words := cast(list[bytes], self._client.zrangebylex(keys.alphabet, after, b"+", 0, _WORDS_A_READ)):
+            after = b"(" + words[-1]
+            reads = self._client.pipeline(transaction=False)
+            for word in words:
+                reads.hgetall(keys.followers + word.decode())
+            yield {word.decode(): _by_count(row) for word, row in zip(words, reads.execute(), strict=True)}
+
     def times_followed(self, model: Model, words: Sequence[str]) -> list[int]:
         """How often any word followed each of these keys."""
         if not words:
             return []
-        keys = self._database.keys.model(model.id)
+        keys = self._keyspace.model(model.id)
         reads = self._client.pipeline(transaction=False)
         reads.zmscore(keys.words, list(words))
         reads.hmget(keys.ends, words)
@@ -70,11 +78,11 @@ class Counts:
         return [-int(score or 0) - int(ended or 0) for score, ended in zip(scores, ends, strict=True)]
 
     def top_words(self, model: Model, limit: int, offset: int = 0) -> list[tuple[str, int]]:
-        return self._spelt(model, self._ranking(self._database.keys.model(model.id).words, offset, limit))
+        return self._spelt(model, self._ranking(self._keyspace.model(model.id).words, offset, limit))
 
     def top_pairs(self, model: Model, limit: int) -> list[tuple[str, str, int]]:
         """No pair is more frequent than its first word, so only the rows of the top words are read."""
-        keys = self._database.keys.model(model.id)
+        keys = self._keyspace.model(model.id)
         best: list[tuple[int, str, str]] = []
         for word, count in self._ranking(keys.words, 0, _MOST_ROWS_FOR_PAIRS):
             if len(best) == limit and count <= -best[-1][0]:
@@ -86,7 +94,7 @@ class Counts:
 
     def occurrences(self, model: Model, grams: Sequence[Sequence[str]]) -> list[int | None]:
         """How often each run of token keys was taught. None where it holds a secret, or is longer than is kept."""
-        keys = self._database.keys.model(model.id)
+        keys = self._keyspace.model(model.id)
         reads = self._client.pipeline(transaction=False)
         kept = [all(gram) and (len(gram) < 3 or len(join(to_units(gram)).encode()) <= RUN_BYTES) for gram in grams]
         for gram in (gram for gram, is_kept in zip(grams, kept, strict=True) if is_kept):
@@ -103,13 +111,13 @@ class Counts:
     def spell(self, model: Model, keys: Iterable[str]) -> dict[str, str]:
         distinct = list(set(keys))
         forms: dict[str, Forms] = {}
-        for start in range(0, len(distinct), _SLOTS_A_READ):
-            forms |= self.forms(model, distinct[start : start + _SLOTS_A_READ])
+        for start in range(0, len(distinct), _HEADWORDS_A_READ):
+            forms |= self.forms(model, distinct[start : start + _HEADWORDS_A_READ])
         return {key: usual_spelling(key, forms.get(key)) for key in distinct}
 
-    def forms(self, model: Model, slots: Iterable[str]) -> dict[str, Forms]:
-        keys = self._database.keys.model(model.id)
-        return _decode_forms(self._database.script("spellings")([keys.words], [keys.spellings, *slots]))
+    def forms(self, model: Model, headwords: Iterable[str]) -> dict[str, Forms]:
+        keys = self._keyspace.model(model.id)
+        return _decode_forms(self._database.script("spellings")([keys.words], [keys.spellings, *headwords]))
 
     def _spelt(self, model: Model, row: list[tuple[str, int]]) -> list[tuple[str, int]]:
         spelt = self.spell(model, [key for key, _ in row])
@@ -118,9 +126,12 @@ class Counts:
     def _row(self, keys: ModelKeys, key: str, offset: int, limit: int) -> list[tuple[str, int]]:
         if self._client.exists(keys.ranked + key):
             return self._ranking(keys.ranked + key, offset, limit)
-        row = sorted((-int(count), word) for word, count in self._client.hgetall(keys.followers + key).items())
-        return [(word.decode(), -score) for score, word in row[offset : offset + limit]]  # type: ignore[union-attr]
+        return _by_count(self._client.hgetall(keys.followers + key))[offset : offset + limit]
 
     def _ranking(self, key: str, offset: int, limit: int) -> list[tuple[str, int]]:
         ranking = self._client.zrange(key, offset, offset + limit - 1, withscores=True) if limit else []
         return [(word.decode(), -int(score)) for word, score in ranking]  # type: ignore[union-attr, str-unpack]
+
+
+def _by_count(row: Any) -> list[tuple[str, int]]:
+    return [(word.decode(), -score) for score, word in sorted((-int(count), word) for word, count in row.items())]

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -10,18 +10,19 @@ from typing import Any
 from redis import RedisCluster
 from redis.exceptions import NoScriptError
 
-from core.server.connection import Client
-from core.server.erasure import erasing
-from core.store.keys import Keys
+from core.store.connection import Client
+from core.store.keys import Keyspace
 
-Script = Callable[[Sequence[str], Sequence[str | bytes | int | float]], Any]
+Script = Callable[[Sequence[Any], Sequence[str | bytes | int | float]], Any]
 Command = tuple[str | bytes | int, ...]
+Condition = tuple[Command, str | bytes]
+"""A read, and the reply that it must give. An empty reply stands for none."""
 
 
 class Database:
     def __init__(self, client: Client, prefix: str) -> None:
         self.client = client
-        self.keys = Keys(prefix)
+        self.keyspace = Keyspace(prefix)
 
     def script(self, name: str) -> Script:
         """The script lua/NAME.lua, to be called with its keys and arguments."""
@@ -29,7 +30,7 @@ class Database:
 
     @contextmanager
     def overlapped(self) -> Iterator["Calls"]:
-        """For calls that Redis works on while the caller does. A cluster's are made only when their reply is wanted."""
+        """Lets Python go on working while Redis answers. On a cluster, each call waits until its reply is wanted."""
         if isinstance(self.client, RedisCluster):
             yield Calls(self, None)
             return
@@ -43,21 +44,21 @@ class Database:
         finally:
             pool.release(connection)
 
-    def together(self, key: str, commands: Sequence[Command], only_if: tuple[str | bytes, bytes] = ("", b"")) -> Any:
-        """Runs commands in the key's slot as one step. Gives None unless the field `only_if` has that value."""
-        words = [word for command in commands for word in (len(command), *command)]
-        return self.script("together")([key], [*only_if, *words])
+    def together(self, commands: Sequence[Command], only_if: Sequence[Condition] = ()) -> Any:
+        """Runs commands on one cluster slot as one step, and gives their replies. None if a condition does not hold.
 
-    def erasing(self) -> AbstractContextManager[None]:
-        """Wraps the deletion of text, so that it leaves the server's files as well."""
-        return erasing(self.client, self.keys.prefix)
+        Where the commands should work on a full Redis, let the first delete: a script may then go on writing.
+        """
+        words = [word for read, reply in only_if for word in (len(read), *read, reply)]
+        words += [word for command in commands for word in (len(command), *command)]
+        return self.script("together")([commands[0][1]], [len(only_if), *words])
 
-    def _run(self, source: str, sha: str, keys: Sequence[str], args: Sequence[str | bytes | int | float]) -> Any:
+    def _run(self, code: str, sha: str, keys: Sequence[str], args: Sequence[str | bytes | int | float]) -> Any:
         try:
             return self.client.evalsha(sha, len(keys), *keys, *args)
         except NoScriptError:
             # EVAL reaches only the node that needs the script, where SCRIPT LOAD would need every node to be up.
-            return self.client.eval(source, len(keys), *keys, *args)
+            return self.client.eval(code, len(keys), *keys, *args)
 
 
 class Calls:
@@ -90,5 +91,5 @@ class Calls:
 
 @cache
 def _load(name: str) -> tuple[str, str]:
-    source = (Path(__file__).parent / "lua" / f"{name}.lua").read_text("utf-8")
-    return source, hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
+    code = (Path(__file__).parent / "lua" / f"{name}.lua").read_text("utf-8")
+    return code, hashlib.sha1(code.encode(), usedforsecurity=False).hexdigest()

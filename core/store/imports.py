@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from enum import StrEnum
 from itertools import pairwise
 from typing import cast
@@ -10,11 +11,13 @@ import msgspec
 from msgspec import Struct
 
 from core.errors import Conflict, NotFound
-from core.store.database import Database
-from core.store.jobs import Command, Job, Standing, read_jobs, taken_over
+from core.store.database import Command
+from core.store.erasure import erasing
+from core.store.jobs import Job, taken_over
 from core.store.models import Model
+from core.store.part import StorePart
 
-_FENCE_SECONDS = 24 * 3600
+_CLOSED_SECONDS = 24 * 3600
 
 Block = tuple[int, bytes]
 """The offset of some sentences in their import, and the sentences, packed."""
@@ -33,13 +36,13 @@ class Part(Struct, frozen=True):
     """One file of an import."""
 
     name: str
-    digest: str
+    checksum: str = msgspec.field(name="digest")  # of its sentences
     count: int
     skipped: dict[str, int] = {}  # rows, by the reason
 
 
 class Import(Struct, frozen=True, omit_defaults=True):
-    id: str  # also the batch of its sentences
+    id: str
     parts: tuple[Part, ...]
     created: float
     done: int = 0
@@ -48,6 +51,8 @@ class Import(Struct, frozen=True, omit_defaults=True):
     alive: bool = False
     problem: tuple[str, dict[str, str]] | None = None  # the template and values of what interrupted it
     token: str = ""
+    first_id: int = 1  # of its sentences, among which other sentences may lie
+    last_id: int | None = None
 
     @property
     def total(self) -> int:
@@ -80,35 +85,35 @@ def _unpack(block: bytes) -> list[str]:
     return zlib.decompress(block).decode().split("\n")
 
 
-class Imports:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._client = database.client
-
+class Imports(StorePart):
     def all(self, model: Model) -> list[Import]:
         """Newest first."""
-        records = self._with_progress(model, self._client.hvals(self._database.keys.model(model.id).imports()))
+        records = [
+            self._with_progress(model, plan) for plan in self._client.hvals(self._keyspace.model(model.id).imports)
+        ]
         return sorted(records, key=lambda record: (-record.created, record.id))
 
     def get(self, model: Model, id: str) -> Import:
-        stored = self._client.hget(self._database.keys.model(model.id).imports(), id) if id.isascii() else None
+        stored = self._client.hget(self._keyspace.model(model.id).imports, id) if id.isascii() else None
         if stored is None:
             raise NotFound("{model} has no such import. It may have been undone already.", model=model.name)
-        return self._with_progress(model, [stored])[0]
+        return self._with_progress(model, stored)
 
     def put(self, model: Model, record: Import, token: str = "") -> Job:
-        """Lists an import that is new, or one from `all` whose sentences are restored apart, each with its batch."""
+        """Records an import that is new, or one from a backup."""
         job = Job(self._database, model, record.id)
         plan = msgspec.json.encode(Import(record.id, record.parts, record.created))
         commands: list[Command] = [
             ("DEL", job.key),
             ("HSET", job.key, "done", record.done),
-            ("HSET", self._database.keys.model(model.id).imports(), record.id, plan),
+            ("HSET", self._keyspace.model(model.id).imports, record.id, plan),
         ]
         if record.cancelled:
             commands.append(("HSET", job.key, "closed", 1))
         if record.removed is not None:
             commands.append(("HSET", job.key, "removed", record.removed))
+        if record.last_id is not None:
+            commands.append(("HSET", job.key, "0", record.first_id, "last_id", record.last_id))
         job.take(*commands, token=token)
         return job
 
@@ -121,7 +126,8 @@ class Imports:
         """No sentence of it is taught after this."""
         job = self._job(model, record)
         undoing: list[Command] = [("HSETNX", job.key, "removed", 0), ("UNLINK", self._queue(model, record))]
-        job.take(("HSET", job.key, "closed", 1), *(undoing if to_undo else ()))
+        with erasing(self._database) if to_undo else nullcontext():
+            job.take(("HSET", job.key, "closed", 1), *(undoing if to_undo else ()))
         return job
 
     def finish(self, model: Model, record: Import, job: Job) -> None:
@@ -132,22 +138,26 @@ class Imports:
 
     def drop(self, model: Model, record: Import, job: Job) -> None:
         """The ledger stays closed for a while, in case a stalled process still means to write its first chunk."""
-        keys = self._database.keys.model(model.id)
+        keys = self._keyspace.model(model.id)
         job.write(
-            ("HDEL", keys.imports(), record.id),
-            ("UNLINK", job.key, keys.lease(record.id)),
+            ("HDEL", keys.imports, record.id),
+            ("UNLINK", job.key, keys.lease + record.id),
             ("HSET", job.key, "closed", 1),
-            ("EXPIRE", job.key, _FENCE_SECONDS),
+            ("EXPIRE", job.key, _CLOSED_SECONDS),
         )
 
-    def standing(self, model: Model, record: Import) -> Standing:
-        return read_jobs(self._database, model, [record.id])[0]
-
     def enqueue(self, model: Model, record: Import, job: Job, blocks: Iterable[Block]) -> None:
-        queue = self._queue(model, record)
+        """An empty block at the offset of the import's total marks the queue as whole."""
         for offset, packed in blocks:
-            job.write(("HSET", queue, offset, packed))
-        job.write(("HSET", queue, record.total, b""))  # marks it whole
+            job.write(("HSET", self._queue(model, record), offset, packed))
+
+    def blocks(self, model: Model, record: Import) -> Iterator[Block]:
+        """The queue as it is stored. It ends early, and so is not whole, if a block is dropped meanwhile."""
+        for offset in self._offsets(model, record):
+            packed = self._client.hget(self._queue(model, record), str(offset))
+            if not isinstance(packed, bytes):
+                return
+            yield offset, packed
 
     def check_queued(self, model: Model, record: Import) -> None:
         """A crash may leave a queue without its end, and a backup of a running import one without its start."""
@@ -169,16 +179,16 @@ class Imports:
                 yield _unpack(packed)[max(start - offset, 0) :]
             job.write(("HDEL", queue, offset))
 
-    def scrub(self, model: Model, batch: str, text: str) -> None:
-        """An unfinished import keeps the block that it stopped in, which may hold a sentence removed since."""
-        queue = self._database.keys.model(model.id).queue(batch)
-        done = read_jobs(self._database, model, [batch])[0].done
+    def scrub(self, model: Model, import_id: str, text: str) -> None:
+        """Blanks a forgotten sentence in its import's queue, which keeps the whole block that it stopped in."""
+        queue = self._keyspace.model(model.id).queue + import_id
+        done = Job(self._database, model, import_id).standing().done
         for offset in (offset for offset in map(int, self._client.hkeys(queue)) if offset < done):
             while packed := cast(bytes | None, self._client.hget(queue, str(offset))):
                 lines = enumerate(_unpack(packed), offset)
                 scrubbed = pack(["" if number < done and line == text else line for number, line in lines])
                 swap: list[Command] = [("HDEL", queue, offset), ("HSET", queue, offset, scrubbed)]
-                if self._database.together(queue, swap, only_if=(str(offset), packed)) is not None:
+                if self._database.together(swap, only_if=[(("HGET", queue, offset), packed)]) is not None:
                     break
 
     def _offsets(self, model: Model, record: Import) -> list[int]:
@@ -188,20 +198,8 @@ class Imports:
         return Job(self._database, model, record.id, record.token)
 
     def _queue(self, model: Model, record: Import) -> str:
-        return self._database.keys.model(model.id).queue(record.id)
+        return self._keyspace.model(model.id).queue + record.id
 
-    def _with_progress(self, model: Model, stored: Iterable[bytes | str]) -> list[Import]:
-        plans = [msgspec.json.decode(plan, type=Import) for plan in stored]
-        jobs = read_jobs(self._database, model, [plan.id for plan in plans])
-        return [
-            msgspec.structs.replace(
-                plan,
-                done=job.done,
-                removed=job.removed,
-                cancelled=job.closed,
-                alive=job.alive,
-                problem=job.problem,
-                token=job.token,
-            )
-            for plan, job in zip(plans, jobs, strict=True)
-        ]
+    def _with_progress(self, model: Model, stored: bytes | str) -> Import:
+        plan = msgspec.json.decode(stored, type=Import)
+        return msgspec.structs.replace(plan, **self._job(model, plan).standing()._asdict())

@@ -2,14 +2,20 @@
 
 import hashlib
 import re
+from functools import lru_cache, partial
 
 SENTENCES_A_PAGE = 128
 ID_LENGTH = 16
 _OWNERS = re.compile(r":\{(ID)\}:(?:(ID):)?".replace("ID", f"[0-9a-f]{{{ID_LENGTH}}}"))
 
 
+def credential_hash(secret: str) -> str:
+    """Stands for a credential in a field's name, so that the time a look-up takes says nothing of it."""
+    return hashlib.sha256(secret.encode(errors="surrogatepass")).hexdigest()[:32]
+
+
 def digest(*parts: str) -> str:
-    """Stands for users' text in a key."""
+    """A short hash, which stands for users' text in a key's name."""
     return hashlib.blake2b(repr(parts).encode(), digest_size=ID_LENGTH // 2).hexdigest()
 
 
@@ -22,7 +28,8 @@ class ModelKeys:
         self.words = base + "words"  # sorted set: word by minus its count
         self.alphabet = base + "alphabet"  # sorted set: the words, in order
         self.ends = base + "ends"  # hash: how often each word had no follower
-        # These take a word, a letter, a slot or a number at their end.
+        self.imports = base + "imports"  # hash: what each import was to teach
+        # These take a word, a letter or a number at their end.
         self.followers = base + "next:"  # hash: the raw bigram counts of one word
         self.ranked = base + "rank:"  # sorted set: the same by minus their count, for words with many followers
         self.initials = base + "initial:"  # sorted set: word by minus the number of words that it follows
@@ -30,22 +37,10 @@ class ModelKeys:
         self.runs = base + "run:"  # sorted set: runs of units, in order
         self.sentences = base + "text:"  # hash: one page of sentences
         self.authors = base + "by:"  # sorted set: one author's sentence ids
-
-    def ledger(self, name: str) -> str:
-        """A hash of how far one request or import has been applied."""
-        return f"{self.base}ledger:{name}"
-
-    def lease(self, name: str) -> str:
-        """Exists while a process works on that ledger."""
-        return f"{self.base}lease:{name}"
-
-    def queue(self, name: str) -> str:
-        """A hash of an unfinished import's sentences, in compressed blocks by their offset."""
-        return f"{self.base}queue:{name}"
-
-    def imports(self) -> str:
-        """A hash of what each import was to teach."""
-        return f"{self.base}imports"
+        # These take the name of a job, such as an import's id.
+        self.ledger = base + "ledger:"  # hash: how much of one request or import has been applied
+        self.lease = base + "lease:"  # exists while a process works on that ledger
+        self.queue = base + "queue:"  # hash: what an import has yet to teach, in compressed blocks by their offset
 
 
 class PersonKeys:
@@ -56,30 +51,22 @@ class PersonKeys:
         self.messages = base + "messages"  # list, oldest first
         self.history = base + "history"  # string: a line for each learned message
         self.hidden = base + "hidden"  # string: a line for each suggestion never to be offered
-
-    def once(self, name: str) -> str:
-        return f"{self.base}once:{name}"
+        self.once = base + "once:"  # string: shows that the message with this Idempotency-Key was stored
 
 
-class Keys:
+class Keyspace:
     def __init__(self, prefix: str) -> None:
         self.prefix = prefix
         self.registry = f"{prefix}:registry"  # hash: the format version, models and credentials
-        self.restoring = f"{prefix}:restoring"  # exists while a process restores a backup
-
-    def model(self, model_id: str) -> ModelKeys:
-        return ModelKeys(self.prefix, model_id)
+        self.restoring = f"{prefix}:restoring"  # exists while a process writes staged models
+        self.erasures = f"{prefix}:erasures"  # hash: marks that erased text may still be in the files
+        # One cluster slot holds all rate counters, so that one script can charge a person and an address.
+        self.limits = f"{prefix}:{{limits}}:"
+        self.receipt = f"{prefix}:reply:"  # string: the answer to a request that may be retried
+        self.model = lru_cache(maxsize=256)(partial(ModelKeys, prefix))
 
     def person(self, person: str, model_id: str) -> PersonKeys:
         return PersonKeys(self.prefix, digest(person), model_id)
-
-    def limits(self, name: str) -> str:
-        """Rate counters and their receipts. They share a slot, so that one script charges a person and an address."""
-        return f"{self.prefix}:{{limits}}:{name}"
-
-    def reply(self, name: str) -> str:
-        """The reply to a request that may be retried."""
-        return f"{self.prefix}:reply:{name}"
 
     def owners(self, key: str) -> tuple[str, str] | None:
         """The model id and person's digest in a key. The digest is empty in a model's own key."""

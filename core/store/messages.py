@@ -2,14 +2,17 @@
 
 import secrets
 import time
-from typing import NamedTuple
+from collections.abc import Container, Iterable, Iterator
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
 from core.errors import Invalid, NotFound, TooLarge
-from core.store.database import Database
-from core.store.keys import PersonKeys, digest
+from core.store.database import Command
+from core.store.erasure import erasing
+from core.store.keys import ID_LENGTH, PersonKeys, digest
 from core.store.models import Model, no_such_model
+from core.store.part import StorePart
 from core.store.sentences import ONCE_SECONDS
 from core.store.writes import reused_key
 from core.text.cut import cut_line
@@ -20,14 +23,14 @@ MAX_MESSAGES = 500
 MAX_HISTORY_BYTES = 48_000
 MAX_HIDDEN = 200
 _MAX_HIDDEN_CHARS = 200
-_ID_LENGTH = 10
+_MESSAGE_ID_LENGTH = 10
 
 
 class Message(msgspec.Struct, frozen=True):
     id: str
     text: str
     learned: bool
-    sent: float
+    sent: Annotated[float, msgspec.Meta(description="Seconds since 1970, UTC.")]
 
 
 class Personal(NamedTuple):
@@ -37,23 +40,29 @@ class Personal(NamedTuple):
     hidden: bytes = b""  # a line for each suggestion
 
 
-class Messages:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._client = database.client
+class PersonRecord(msgspec.Struct, tag="person"):
+    """All that one person has in one model, as it is stored and backed up."""
 
+    model_id: str
+    person: str  # a digest
+    messages: list[str]
+    history: str
+    hidden: str
+
+
+class Messages(StorePart):
     def send(self, model: Model, person: str, text: str, learn: bool = True, once: str | None = None) -> Message:
-        """Past the limits, the oldest goes."""
-        message = Message(secrets.token_hex(_ID_LENGTH // 2), clean_sentence(text), learn, time.time())
+        """Past the limits, the oldest message is dropped."""
+        message = Message(secrets.token_hex(_MESSAGE_ID_LENGTH // 2), clean_sentence(text), learn, time.time())
         keys = self._keys(model, person)
         line = history_line(message.id, cut_line(message.text, model.custom_words)) if message.learned else ""
         fingerprint = digest(message.text)
-        receipts = [] if once is None else [keys.once(digest(once))]
+        receipts = [] if once is None else [keys.once + digest(once)]
         receipt = self._database.script("messages")(
             [keys.messages, keys.history, *receipts],
             [
                 *("send", _encode(message), line, fingerprint + message.id, ONCE_SECONDS),
-                *(_ID_LENGTH, MAX_MESSAGES, MAX_HISTORY_BYTES),
+                *(_MESSAGE_ID_LENGTH, MAX_MESSAGES, MAX_HISTORY_BYTES),
             ],
         ).decode()
         self._undo_if_deleted(model, keys, *receipts)
@@ -64,7 +73,7 @@ class Messages:
     def all(self, model: Model, person: str) -> list[Message]:
         """Oldest first."""
         stored = self._client.lrange(self._keys(model, person).messages, 0, -1)
-        return [msgspec.json.decode(raw[_ID_LENGTH:], type=Message) for raw in stored]
+        return [msgspec.json.decode(raw[_MESSAGE_ID_LENGTH:], type=Message) for raw in stored]
 
     def get(self, model: Model, person: str, id: str) -> Message:
         for message in self.all(model, person):
@@ -73,7 +82,7 @@ class Messages:
         raise NotFound("There is no such message. It may have been deleted already.")
 
     def delete(self, model: Model, person: str, id: str) -> None:
-        with self._database.erasing():
+        with erasing(self._database):
             while not self._replace(model, person, self.get(model, person, id), None):
                 pass
 
@@ -91,13 +100,12 @@ class Messages:
         if len(line) > _MAX_HIDDEN_CHARS:
             raise TooLarge("No suggestion is longer than {limit} characters.", limit=_MAX_HIDDEN_CHARS)
         keys = self._keys(model, person)
-        if not self._database.script("hidden")([keys.hidden], [line, 1, MAX_HIDDEN]):
-            raise Invalid("You can hide at most {limit} suggestions. Bring some back first.", limit=MAX_HIDDEN)
+        self._edit_hidden(keys, line, hide=True)
         self._undo_if_deleted(model, keys)
 
     def unhide(self, model: Model, person: str, text: str) -> None:
-        with self._database.erasing():
-            self._database.script("hidden")([self._keys(model, person).hidden], [clean_sentence(text), 0, MAX_HIDDEN])
+        with erasing(self._database):
+            self._edit_hidden(self._keys(model, person), clean_sentence(text), hide=False)
 
     def hidden(self, model: Model, person: str) -> list[str]:
         return self.personal(model, person).hidden.decode().splitlines()
@@ -108,16 +116,51 @@ class Messages:
         return Personal(history or b"", hidden or b"")  # type: ignore[arg-type]
 
     def erase(self, model: Model, person: str) -> None:
-        with self._database.erasing():
+        with erasing(self._database):
             self._erase(self._keys(model, person))
+
+    def everyone(self, model_ids: Container[str]) -> Iterator[PersonRecord]:
+        """In these models. A scan may find somebody twice."""
+        keyspace = self._keyspace
+        for name in self._client.scan_iter(match=keyspace.patterns("?" * ID_LENGTH)[1], count=1000):
+            key = name.decode(errors="replace")
+            model_id, person = keyspace.owners(key) or ("", "")
+            keys = PersonKeys(keyspace.prefix, person, model_id)
+            if model_id in model_ids and key in (keys.messages, keys.hidden):
+                reads: list[Command] = [("LRANGE", keys.messages, 0, -1), ("MGET", keys.history, keys.hidden)]
+                messages, texts = self._database.together(reads)
+                if key == keys.messages or not messages:  # Whoever has both keys is given for the first.
+                    history, hidden = ((text or b"").decode() for text in texts)
+                    yield PersonRecord(model_id, person, [each.decode() for each in messages], history, hidden)
+
+    def put(self, records: Iterable[PersonRecord]) -> None:
+        writes = self._client.pipeline(transaction=False)
+        for record in records:
+            keys = PersonKeys(self._keyspace.prefix, record.person, record.model_id)
+            for key, text in ((keys.history, record.history), (keys.hidden, record.hidden)):
+                writes.set(key, text) if text else writes.delete(key)
+            writes.delete(keys.messages)
+            if record.messages:
+                writes.rpush(keys.messages, *record.messages)
+        writes.execute()
+
+    def _edit_hidden(self, keys: PersonKeys, line: str, hide: bool) -> None:
+        while True:
+            old: Any = self._client.get(keys.hidden) or b""
+            lines = [other for other in old.decode().splitlines() if other != line] + [line] * hide
+            if len(lines) > MAX_HIDDEN:
+                raise Invalid("You can hide at most {limit} suggestions. Bring some back first.", limit=MAX_HIDDEN)
+            writes: list[Command] = [("DEL", keys.hidden), ("SET", keys.hidden, "\n".join(lines))]
+            if self._database.together(writes if lines else writes[:1], only_if=[(("GET", keys.hidden), old)]):
+                return
 
     def _erase(self, keys: PersonKeys, *receipts: str) -> None:
         self._client.delete(keys.messages, keys.history, keys.hidden, *receipts)
 
     def _undo_if_deleted(self, model: Model, keys: PersonKeys, *receipts: str) -> None:
         """A person and a model lie in different slots, so the model may have been swept just before the write."""
-        if not self._client.exists(self._database.keys.model(model.id).totals):
-            with self._database.erasing():
+        if not self._client.exists(self._keyspace.model(model.id).totals):
+            with erasing(self._database):
                 self._erase(keys, *receipts)
             raise no_such_model(model.name)
 
@@ -127,7 +170,7 @@ class Messages:
         return bool(self._database.script("messages")([keys.messages, keys.history], args))
 
     def _keys(self, model: Model, person: str) -> PersonKeys:
-        return self._database.keys.person(person, model.id)
+        return self._keyspace.person(person, model.id)
 
 
 def _encode(message: Message) -> str:

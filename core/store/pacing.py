@@ -1,11 +1,8 @@
 """Long work gives way to typists. Redis does one thing at a time, and a suggestion asks it several in a row."""
 
 import time
-from typing import Any
 
-from redis import RedisCluster, ResponseError
-
-from core.server.connection import Client
+from core.store.connection import Client, optional_info
 
 _OWN_REQUESTS_A_STEP = 4
 _REST_SECONDS_A_REQUEST = 0.001
@@ -14,11 +11,10 @@ _STEPS_WHEN_QUIET = 8
 
 
 class Pacer:
-    """Rests in proportion to what others have asked of the key's server, so on a quiet one it costs nothing."""
+    """Between two steps of work, sleeps in proportion to the requests that others made of the key's server."""
 
     def __init__(self, client: Client, key: str) -> None:
         self._client, self._key = client, key
-        self._is_cluster = isinstance(client, RedisCluster)
         self._requests: int | None = None
         self._steps, self._steps_between_looks = 0, 1
 
@@ -33,9 +29,5 @@ class Pacer:
             time.sleep(min(others * _REST_SECONDS_A_REQUEST, _LONGEST_REST_SECONDS))
 
     def _count_requests(self) -> int:
-        client: Any = self._client
-        node = {"target_nodes": client.get_node_from_key(self._key)} if self._is_cluster else {}
-        try:
-            return int(client.info("stats", **node).get("total_reads_processed", 0))
-        except ResponseError:  # Some hosted services keep INFO to themselves.
-            return 0
+        reports = optional_info(self._client, "stats", key=self._key)
+        return sum(int(report.get("total_reads_processed", 0)) for report in reports)

@@ -1,7 +1,7 @@
 """Runs: the text from each unit onwards, kept in order, as in a suffix array.
 
-They stand for all the contexts of two units or more. Counting the runs that begin with a context counts the context,
-and reading them gives the phrases that followed it. One entry for each unit does the work of a table for each length.
+They take the place of n-gram tables for n of 3 and more. The number of runs that begin with a context is that context's
+count, and the rest of each run is what followed it.
 """
 
 from bisect import bisect_right
@@ -25,7 +25,7 @@ def runs_of(units: list[str]) -> list[str]:
     found: list[str] = []
     for first, third in enumerate(units[2:]):
         if first == 1 and units[1] == START:
-            continue  # the run before it, from the doubled start, says the same
+            continue  # the run before it, which opens with both START marks, covers this one
         start = offsets[first]
         end = offsets[max(first + 3, bisect_right(offsets, start + RUN_BYTES) - 1)]
         found += _bucket(crc32(text[start : offsets[first + 2]]), ord(third[0])), text[start:end].decode()

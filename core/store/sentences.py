@@ -1,15 +1,16 @@
 """A model's sentences: the source of truth for all its counts."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
 from core.errors import Invalid, NotFound, TooLarge
-from core.store.database import Database
+from core.store.erasure import erasing
 from core.store.imports import Imports
 from core.store.keys import SENTENCES_A_PAGE, digest
 from core.store.models import Model
+from core.store.part import StorePart
 from core.store.writes import Ledger, Record, apply_write, apply_writes, encode_write
 from core.text.cut import cut_line
 from core.text.sentence import clean_sentence
@@ -20,7 +21,7 @@ ONCE_SECONDS = 24 * 3600
 _CHUNK_BYTES = 1500
 _PAGES_A_READ = 8
 
-_decode_record = msgspec.json.Decoder(Record).decode
+decode_record = msgspec.json.Decoder(Record).decode
 T = TypeVar("T")
 Stored = tuple[int, Record]
 
@@ -29,20 +30,16 @@ class Sentence(NamedTuple):
     id: str
     text: str
     author: str  # a digest
-    batch: str
+    import_id: str
 
 
-class Sentences:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._client = database.client
-
+class Sentences(StorePart):
     def teach(self, model: Model, texts: Sequence[str], author: str, once: str | None = None) -> list[str]:
         """Checks the whole batch, then teaches it. A repeat with the same `once` finishes it, and counts once."""
         lines = clean_batch(texts)
         ledger = None
         if once is not None:
-            key = self._database.keys.model(model.id).ledger(digest(author, once))
+            key = self._keyspace.model(model.id).ledger + digest(author, once)
             ledger = Ledger(key, digest(*lines), seconds=ONCE_SECONDS)
         author = digest(author)
         records = (make_record(model, line, author) for line in lines)
@@ -64,14 +61,20 @@ class Sentences:
             assert first_id is not None
             yield range(first_id, first_id + size)
 
+    def put(self, model: Model, sentences: Iterable[Stored]) -> None:
+        """Teaches sentences under the ids that they had elsewhere."""
+        chunks = _chunks(sentences, lambda stored: stored[1].text)
+        writes = ((encode_write(self._database, model, added=chunk), None) for chunk in chunks)
+        list(apply_writes(self._database, model, writes))
+
     def forget(self, model: Model, id: str, author: str | None = None) -> None:
         """With an author, only their own sentence is found."""
         found = self._read(model, [int(id)] if id.isascii() and id.isdigit() and len(id) < 16 else [])
         if not found or (author is not None and found[0][1].author != digest(author)):
             raise NotFound("There is no such sentence. It may have been removed already.")
         record = found[0][1]
-        if record.batch:
-            Imports(self._database).scrub(model, record.batch, record.text)
+        if record.import_id:
+            Imports(self._database).scrub(model, record.import_id, record.text)
         sum(self.remove(model, found))
 
     def forget_author(self, model: Model, author: str) -> None:
@@ -80,14 +83,14 @@ class Sentences:
 
     def remove(self, model: Model, sentences: Iterable[Stored]) -> Iterator[int]:
         """Forgets in short atomic chunks, and yields the size of each."""
-        with self._database.erasing():
+        with erasing(self._database):
             yield from self._rewrite(model, sentences, lambda chunk: [])
 
     def recut(self, model: Model, sentences: Iterable[Stored]) -> Iterator[int]:
-        """Counts anew those that the model would cut otherwise now. It stays in service, as each swap is atomic."""
+        """Counts again those that would now be cut into other words. Each swap is atomic, so the model serves on."""
 
         def fresh(chunk: list[Stored]) -> list[Stored]:
-            return [(id, make_record(model, old.text, old.author, old.batch)) for id, old in chunk]
+            return [(id, make_record(model, old.text, old.author, old.import_id)) for id, old in chunk]
 
         return self._rewrite(model, (stored for stored in sentences if fresh([stored]) != [stored]), fresh)
 
@@ -96,35 +99,41 @@ class Sentences:
         return list(map(_sentence, self._read(model, self._ids_by(model, author, offset, limit))))
 
     def count_by(self, model: Model, author: str) -> int:
-        return self._client.zcard(self._database.keys.model(model.id).authors + digest(author))
+        return self._client.zcard(self._keyspace.model(model.id).authors + digest(author))
+
+    def last_id(self, model: Model) -> int:
+        return int(self._client.hget(self._keyspace.model(model.id).totals, "last_id") or 0)
 
     def scan(self, model: Model) -> Iterator[Sentence]:
         """In the order taught."""
         return map(_sentence, self.records(model))
 
     def records(self, model: Model, first_id: int = 1, last_id: int | None = None) -> Iterator[Stored]:
-        keys = self._database.keys.model(model.id)
-        if last_id is None:
-            last_id = int(self._client.hget(keys.totals, "last_id") or 0)
-        pages = range(first_id // SENTENCES_A_PAGE, last_id // SENTENCES_A_PAGE + 1)
-        for start in range(0, len(pages), _PAGES_A_READ):
-            reads = self._client.pipeline(transaction=False)
-            for page in pages[start : start + _PAGES_A_READ]:
-                reads.hgetall(f"{keys.sentences}{page}")
-            for id, raw in sorted((int(id), raw) for page in reads.execute() for id, raw in page.items()):
-                if first_id <= id <= last_id:
-                    yield id, _decode_record(raw)
+        last_id = self.last_id(model) if last_id is None else last_id
+        for _, page in self.pages(model, range(first_id // SENTENCES_A_PAGE, last_id // SENTENCES_A_PAGE + 1)):
+            if isinstance(page, Exception):
+                raise page
+            numbered = sorted((int(id), raw) for id, raw in page.items())
+            yield from ((id, decode_record(raw)) for id, raw in numbered if first_id <= id <= last_id)
+
+    def pages(self, model: Model, numbers: Sequence[int]) -> Iterator[tuple[int, Any]]:
+        """Each page as it is stored, or the error that reading it gave."""
+        for start in range(0, len(numbers), _PAGES_A_READ):
+            some, reads = numbers[start : start + _PAGES_A_READ], self._client.pipeline(transaction=False)
+            for number in some:
+                reads.hgetall(f"{self._keyspace.model(model.id).sentences}{number}")
+            yield from zip(some, reads.execute(raise_on_error=False), strict=True)
 
     def _ids_by(self, model: Model, author: str, offset: int, limit: int) -> list[int]:
-        key = self._database.keys.model(model.id).authors + digest(author)
+        key = self._keyspace.model(model.id).authors + digest(author)
         return [int(id) for id in self._client.zrevrange(key, offset, offset + limit - 1)]  # type: ignore[arg-type]
 
     def _read(self, model: Model, ids: list[int]) -> list[Stored]:
-        pages = self._database.keys.model(model.id).sentences
+        pages = self._keyspace.model(model.id).sentences
         reads = self._client.pipeline(transaction=False)
         for id in ids:
             reads.hget(f"{pages}{id // SENTENCES_A_PAGE}", str(id))
-        return [(id, _decode_record(raw)) for id, raw in zip(ids, reads.execute(), strict=True) if raw]
+        return [(id, decode_record(raw)) for id, raw in zip(ids, reads.execute(), strict=True) if raw]
 
     def _rewrite(
         self, model: Model, sentences: Iterable[Stored], replace: Callable[[list[Stored]], list[Stored]]
@@ -140,29 +149,26 @@ class Sentences:
             yield len(chunk)
 
 
-def make_record(model: Model, line: str, author: str = "", batch: str = "") -> Record:
+def make_record(model: Model, line: str, author: str = "", import_id: str = "") -> Record:
     """`line` has passed `clean_sentence`, and `author` is a digest."""
-    return Record(line, author, batch, cut_line(line, model.custom_words))
+    return Record(line, author, import_id, cut_line(line, model.custom_words))
 
 
 def _sentence(stored: Stored) -> Sentence:
     id, record = stored
-    return Sentence(str(id), record.text, record.author, record.batch)
+    return Sentence(str(id), record.text, record.author, record.import_id)
 
 
 def clean_batch(texts: Sequence[str]) -> list[str]:
     if len(texts) > MAX_BATCH:
         raise TooLarge("A batch holds at most {limit} sentences. Send them in parts.", limit=MAX_BATCH)
-    return [_clean_numbered(text, number, len(texts)) for number, text in enumerate(texts, 1)]
-
-
-def _clean_numbered(text: str, number: int, size: int) -> str:
+    lines: list[str] = []
     try:
-        return clean_sentence(text)
+        lines.extend(map(clean_sentence, texts))
     except Invalid as error:
-        if size == 1:
-            raise
-        raise type(error)("Sentence {number}: {cause} Nothing was taught.", number=number, cause=error) from None
+        named = type(error)("Sentence {number}: {cause} Nothing was taught.", number=len(lines) + 1, cause=error)
+        raise (named if len(texts) > 1 else error) from None
+    return lines
 
 
 def _chunks(items: Iterable[T], text_of: Callable[[T], str]) -> Iterator[list[T]]:

@@ -42,7 +42,7 @@ def tally(cuts: Iterable[Cut]) -> Tally:
         words=Counter(words),
         followers=_rows(pairs),
         ends=Counter(ends),
-        spellings=[(slot, form, count) for (slot, form), count in Counter(spellings).items()],
+        spellings=[(headword, form, count) for (headword, form), count in Counter(spellings).items()],
         runs=runs,
     )
 

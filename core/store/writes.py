@@ -11,7 +11,7 @@ from core.store.database import Database
 from core.store.keys import SENTENCES_A_PAGE
 from core.store.models import Model, no_such_model
 from core.store.pacing import Pacer
-from core.store.tally import FEW_FOLLOWERS, Tally, tally
+from core.store.tally import FEW_FOLLOWERS, tally
 from core.text.cut import Cut
 
 T = TypeVar("T")
@@ -22,15 +22,15 @@ class Record(Struct, array_like=True, frozen=True):
 
     text: str
     author: str  # a digest; empty for an import
-    batch: str  # the import that brought it, if any
+    import_id: str  # the import that brought it, if any
     cut: Cut
 
 
 class Ledger(Struct, frozen=True, omit_defaults=True):
-    """Makes a series of writes count once: each is applied only if the ledger has reached its offset."""
+    """Records how many sentences of a request or import are stored, so that a retry stores none of them twice."""
 
     key: str
-    fingerprint: str  # of the whole series
+    fingerprint: str  # of the request's text, or the token of whoever runs the import
     offset: int = -1
     seconds: int | None = None  # how long it is kept
 
@@ -45,17 +45,6 @@ class _Entry(Struct, omit_defaults=True):
     author: str = ""
 
 
-class _Write(Struct, omit_defaults=True):
-    keys: dict[str, str]
-    page_size: int
-    few_followers: int
-    removed: list[_Entry]
-    forgotten: Tally
-    added: list[_Entry]
-    taught: Tally
-    ledger: Ledger | None = None
-
-
 def encode_write(
     database: Database,
     model: Model,
@@ -63,28 +52,27 @@ def encode_write(
     added: Sequence[tuple[int | None, Record]] = (),
     ledger: Ledger | None = None,
 ) -> bytes:
-    """An added sentence with no id gets the next one."""
+    """The argument for write.lua. An added sentence with no id gets the next one."""
 
     def entries(sentences: Sequence[tuple[int | None, Record]]) -> list[_Entry]:
         return [_Entry(msgspec.json.encode(record).decode(), id, record.author) for id, record in sentences]
 
-    return msgspec.json.encode(
-        _Write(
-            keys=vars(database.keys.model(model.id)),
-            page_size=SENTENCES_A_PAGE,
-            few_followers=FEW_FOLLOWERS,
-            removed=entries(removed),
-            forgotten=tally(record.cut for _, record in removed),
-            added=entries(added),
-            taught=tally(record.cut for _, record in added),
-            ledger=ledger,
-        )
-    )
+    write = {
+        "keys": vars(database.keyspace.model(model.id)),
+        "page_size": SENTENCES_A_PAGE,
+        "few_followers": FEW_FOLLOWERS,
+        "removed": entries(removed),
+        "forgotten": tally(record.cut for _, record in removed),
+        "added": entries(added),
+        "taught": tally(record.cut for _, record in added),
+        "ledger": ledger or False,
+    }
+    return msgspec.json.encode(write)
 
 
 def apply_writes(database: Database, model: Model, writes: Iterator[tuple[bytes, T]]) -> Iterator[tuple[int | None, T]]:
     """Applies them in order, preparing each while Redis works on the one before. Yields each outcome, and its note."""
-    totals = database.keys.model(model.id).totals
+    totals = database.keyspace.model(model.id).totals
     pacer = Pacer(database.client, totals)
     current = next(writes, None)
     while current:

@@ -1,4 +1,4 @@
-"""What a line is counted as. It is stored with the line, so forgetting stays exact when the tokeniser changes."""
+"""A line's tokens as they were counted. They are stored with it, so forgetting is exact if the tokeniser changes."""
 
 import unicodedata
 
@@ -15,7 +15,7 @@ OPENING_CAPITAL = ""
 
 class Cut(Struct, array_like=True, frozen=True):
     joined_keys: str
-    spellings: list[tuple[str, str]]  # (slot, form), for each token that was not written as its key
+    spellings: list[tuple[str, str]]  # (headword, form), for each token that was not written as its key
 
     @property
     def keys(self) -> list[str]:
@@ -31,7 +31,7 @@ def cut_line(line: str, custom_words: tuple[str, ...] = ()) -> Cut:
     for text, key in tokens:
         if chinese and previous and len(key) == 1 and key in "!(),:;?":
             spaced = text == key and f"{previous[-1]}{key} " in line
-            spellings.append((mark_slot(units_of(previous)[-1], key), text + " " * spaced))
+            spellings.append((mark_headword(units_of(previous)[-1], key), text + " " * spaced))
         elif text != key and is_word(key):
             form = unicodedata.normalize("NFC", narrow(text))
             if previous in SENTENCE_ENDS and form == key.capitalize():
@@ -42,6 +42,6 @@ def cut_line(line: str, custom_words: tuple[str, ...] = ()) -> Cut:
     return Cut(" ".join([token.key for token in tokens]), spellings)
 
 
-def mark_slot(previous_unit: str, mark: str) -> str:
+def mark_headword(previous_unit: str, mark: str) -> str:
     """Chinese text mixes wide and narrow punctuation, so a mark's spelling is kept by what it follows."""
     return f"{previous_unit} {mark}"

@@ -1,7 +1,7 @@
 """One person's learned messages, as a text that is searched as they type.
 
 It is small enough to search afresh on each key, so no counts are kept beside it. A line reads:
-newline, id, space, units, then a tab before each spelling, which is its slot, a unit separator and its form.
+newline, id, space, units, then a tab before each spelling, which is its headword, a unit separator and its form.
 """
 
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _END = END.encode()
 def history_line(id: str, cut: Cut) -> str:
     units = "".join(join([*stretch_units(stretch), END]) for stretch in stretches(cut.keys))
     # A space would let a spelling be found as a unit.
-    spellings = "".join(f"\t{slot}\x1f{form}" for slot, form in cut.spellings if " " not in slot)
+    spellings = "".join(f"\t{headword}\x1f{form}" for headword, form in cut.spellings if " " not in headword)
     return f"\n{id} {units}{spellings}\t"
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from core.text import chinese
-from core.text.cut import SENTENCE_ENDS, mark_slot
+from core.text.cut import SENTENCE_ENDS, mark_headword
 from core.text.folding import HAN, HAN_RANGES, is_han, is_word
 from core.text.spelling import Forms, usual_spelling
 from core.text.tail import Tail
@@ -19,11 +19,11 @@ _HAN_START, _HAN_END = re.compile(f"[{HAN_RANGES}]{{1,4}}"), re.compile(f"[{HAN_
 _UNSPACED = re.compile(f"[{HAN_RANGES}\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]")
 
 
-def slots(tail: Tail, units: Sequence[str]) -> list[str]:
+def headwords(tail: Tail, units: Sequence[str]) -> list[str]:
     """Where each unit's spelling is kept; empty for a unit that is only written one way."""
     in_chinese = tail.has_chinese or any(map(is_han, units))
     return [
-        mark_slot(previous, unit)
+        mark_headword(previous, unit)
         if in_chinese and unit in _WIDE
         else unit
         if is_word(unit) and not is_han(unit)
@@ -32,16 +32,16 @@ def slots(tail: Tail, units: Sequence[str]) -> list[str]:
     ]
 
 
-def write(tail: Tail, units: Sequence[str], slots: Sequence[str], forms: Mapping[str, Forms]) -> str:
+def write(tail: Tail, units: Sequence[str], headwords: Sequence[str], forms: Mapping[str, Forms]) -> str:
     """The text that takes the place of the half-typed word, with any space that it needs before it."""
     before = tail.text.removesuffix(tail.replaces)
     text = before
     previous = tail.words[-1]
-    for index, (unit, slot) in enumerate(zip(units, slots, strict=True)):
-        if not slot:
+    for index, (unit, headword) in enumerate(zip(units, headwords, strict=True)):
+        if not headword:
             word = unit
-        elif slot != unit:
-            counted = forms[slot].counts
+        elif headword != unit:
+            counted = forms[headword].counts
             word = counted[0][0] if counted else _WIDE[unit] if _UNSPACED.match(text[-1:]) else unit
         else:
             word = usual_spelling(unit, forms[unit])

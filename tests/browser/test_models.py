@@ -97,7 +97,9 @@ def test_a_file_saved_again_after_its_preview_is_asked_for_again(models, tmp_pat
 
 def test_a_search_goes_on_by_itself_until_it_finds(models):
     models.goto("/models?tab=sentences")
-    oldest = Path(__file__).parents[2].joinpath("core/starter/en-everyday.txt").read_text("utf-8").splitlines()[0]
+    oldest = (
+        Path(__file__).parents[2].joinpath("core/models/starter/en-everyday.txt").read_text("utf-8").splitlines()[0]
+    )
     models.get_by_label("Search the sentences").fill(oldest)
     expect(models.locator("#sentence-1")).to_have_text(oldest)
 

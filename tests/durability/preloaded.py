@@ -2,7 +2,7 @@
 
 import importlib
 
-from core.suggest import warm_up
+from core.suggesting.suggest import warm_up
 
 for module in ("tests.fixtures.writers", "web.app"):
     importlib.import_module(module)

@@ -11,10 +11,10 @@ from urllib.request import Request, urlopen
 
 import pytest
 
-from core.server.folder import Folder, is_locked
+from core.models.starter import install_starter
 from core.settings import Settings
-from core.starter import install_starter
 from core.store import Store
+from core.store.embedded.folder import Folder, is_locked
 from tests.fixtures.servers import wait_until
 from tests.fixtures.stored import faults, random_lines, texts
 from tests.fixtures.web import FEW_STARTER_LINES, TOKEN, serving

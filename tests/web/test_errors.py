@@ -76,11 +76,11 @@ def test_the_front_door_leads_somewhere_without_the_default_model(store, visitor
     store.models.update(store.models.get("default"), public=False)
     assert visitor.get("/").location == "/?model=textbook"
     assert visitor.get("/?model=default").status_code == 404
-    store.delete_model(store.models.get("textbook"))
+    store.models.delete(store.models.get("textbook"))
     assert visitor.get("/", follow_redirects=True).request.path == "/models"
 
 
 def test_the_very_first_suggestion_needs_no_write(app, store, stranger):
-    before = store.client.hgetall(store.keys.registry)
+    before = store.client.hgetall(store.keyspace.registry)
     assert stranger.post("/api/models/default/suggest", json={"text": "How "}).status_code == 200
-    assert store.client.hgetall(store.keys.registry) == before
+    assert store.client.hgetall(store.keyspace.registry) == before

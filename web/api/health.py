@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from flask import Blueprint
 from msgspec import Meta, Struct
 
-from web.access import Right, current_credentials
+from web.access import Right, current_services
 from web.api.operations import operation
 
 blueprint = Blueprint("api_health", __name__)
@@ -19,5 +19,5 @@ class Health(Struct):
 def check_health() -> Health:
     """Ask whether suggestions can be served"""
     # The word lists and the starter text were loaded before the first request, so only Redis can be missing.
-    current_credentials().read()
+    current_services().credentials.read()
     return Health("ok")

@@ -5,10 +5,10 @@ from typing import Annotated
 from flask import Blueprint
 from msgspec import Meta, Struct
 
-from core.access_keys import MAX_LABEL_CHARS, MAX_ORIGINS, AccessKey, AccessKeys, Kind
-from web.access import Right, current_model, current_store, idempotency_key
+from core.access.keys import MAX_LABEL_CHARS, MAX_ORIGINS, make_key
+from core.store.access_keys import AccessKey, KeyKind
+from web.access import Right, current_model, current_store, idempotency_key, invitation_link
 from web.api.operations import Done, Input, operation
-from web.pages.login import invitation_link
 
 blueprint = Blueprint("api_keys", __name__, url_prefix="/api/models/<model>/keys")
 
@@ -17,14 +17,14 @@ Origins = Annotated[tuple[str, ...], Meta(max_length=MAX_ORIGINS, description="T
 
 
 class NewKey(Input):
-    kind: Kind
+    kind: KeyKind
     label: Label = ""
     origins: Origins = ()
 
 
 class Key(Struct):
     id: str
-    kind: Kind
+    kind: KeyKind
     label: Label
     origins: Origins
     key: Annotated[str, Meta(description="A widget sends this as `X-Xiawen-Key`.")]
@@ -49,14 +49,14 @@ def create_key(body: NewKey) -> Key:
     An invitation gives a visitor's rights on this model. A widget key gives the listed sites its suggestions and their
     users' own messages, so whoever can load such a site will be offered the model's phrases.
     """
-    keys = AccessKeys(current_store())
-    return _describe(keys.create(current_model(), body.kind, body.label, body.origins, idempotency_key()))
+    key = make_key(current_store(), current_model(), body.kind, body.label, body.origins, idempotency_key())
+    return _describe(key)
 
 
 @operation(blueprint, "GET", "", Right.OWNER)
 def list_keys() -> Keys:
     """List a model's keys"""
-    return Keys([_describe(key) for key in AccessKeys(current_store()).all(current_model())])
+    return Keys([_describe(key) for key in current_store().access_keys.of(current_model().id)])
 
 
 @operation(blueprint, "DELETE", "/<key_id>", Right.OWNER)
@@ -65,5 +65,5 @@ def revoke_key(key_id: str) -> Done:
 
     It stops working at once, also for those who have already followed an invitation.
     """
-    AccessKeys(current_store()).revoke(current_model(), key_id)
+    current_store().access_keys.revoke(current_model().id, key_id)
     return Done()

@@ -6,6 +6,7 @@ from flask import Blueprint
 from msgspec import Meta, Struct
 
 from core.errors import Forbidden
+from core.store.messages import Message
 from web.access import Right, charge, current_caller, current_model, current_store, idempotency_key
 from web.api.operations import Done, ForUser, Input, Line, User, acting_person, operation
 
@@ -20,13 +21,6 @@ class NewMessage(Input):
 
 class Sent(Struct):
     id: str
-
-
-class Message(Struct):
-    id: str
-    text: str
-    learned: bool
-    sent: Annotated[float, Meta(description="Seconds since 1970, UTC.")]
 
 
 class Messages(Struct):
@@ -47,8 +41,7 @@ def send_message(body: NewMessage) -> Sent:
 @operation(blueprint, "GET", "/models/<model>/messages", Right.TYPE, widget=True)
 def list_messages(query: ForUser) -> Messages:
     """List your messages"""
-    sent = current_store().messages.all(current_model(), acting_person(query.user))
-    return Messages([Message(each.id, each.text, each.learned, each.sent) for each in sent])
+    return Messages(current_store().messages.all(current_model(), acting_person(query.user)))
 
 
 @operation(blueprint, "DELETE", "/models/<model>/messages/<message_id>", Right.TYPE, widget=True)

@@ -6,7 +6,6 @@ from flask import Blueprint
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
-from core import moderation
 from core.store.models import Model as StoredModel
 from web.access import Right, current_model, current_store, visible_models
 from web.api.operations import Done, Input, operation
@@ -90,5 +89,5 @@ def delete_model() -> Done:
 
     Its sentences, its keys and everyone's messages in it go too.
     """
-    moderation.delete_model(current_store(), current_model())
+    current_store().models.delete(current_model())
     return Done()

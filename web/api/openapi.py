@@ -9,8 +9,8 @@ from msgspec import Meta, Struct, json
 from msgspec.structs import fields
 
 from web.access import Right, Rule, requires, rule_of
+from web.access.identity import KEY_HEADER, MAX_ONCE_CHARS, VISITOR_COOKIE, VISITOR_HEADER
 from web.api.operations import Operation
-from web.identity import KEY_HEADER, MAX_ONCE_CHARS, VISITOR_COOKIE, VISITOR_HEADER
 
 blueprint = Blueprint("api_openapi", __name__)
 

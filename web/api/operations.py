@@ -13,12 +13,11 @@ from flask import Blueprint, Request, Response
 from msgspec import Meta, Struct, json
 
 from core.errors import Forbidden, Invalid
-from core.replies import reply_once
 from core.text.sentence import MAX_SENTENCE_CHARS
 from web.access import Right, current_caller, requires
-from web.guards import MAX_BODY_BYTES
-from web.identity import read_idempotency_key
-from web.visit import current_visit
+from web.access.guards import MAX_BODY_BYTES
+from web.access.identity import read_idempotency_key
+from web.access.visit import current_visit
 
 Call = TypeVar("Call", bound=Callable[..., object])
 
@@ -84,8 +83,8 @@ def operation(
         body, query = hints.get("body"), hints.get("query")
         decoder = json.Decoder(body) if body else None
         wants_model_name = "model" in hints
-        # The store applies a POST once by itself. Replies to a call that anyone may repeat could fill Redis.
-        keeps_replies = method not in ("GET", "POST") and right is not Right.PUBLIC
+        # The store applies a POST once by itself. Receipts for a call that anyone may repeat could fill Redis.
+        keeps_receipt = method not in ("GET", "POST") and right is not Right.PUBLIC
 
         def answer(request: Request, parts: dict[str, Any]) -> bytes:
             if not wants_model_name:
@@ -102,9 +101,9 @@ def operation(
             visit = current_visit()
             request = visit.request
             once = read_idempotency_key(request)
-            if once and keeps_replies:
+            if once and keeps_receipt:
                 asked = repr((visit.caller().person, method, request.full_path, once, request.get_data()))
-                reply = reply_once(visit.services.store, asked, lambda: answer(request, parts))
+                reply = visit.services.store.receipts.answer_once(asked, lambda: answer(request, parts))
             else:
                 reply = answer(request, parts)
             return Response(reply, status, content_type="application/json")

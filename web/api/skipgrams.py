@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from flask import Blueprint
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-from core.skipgrams.inspection import LEFT_SYMBOL, MAX_N, MAX_TEXT_CHARS, RIGHT_SYMBOL, Inspection
+from core.study.skipgrams.download import Skipgrams, describe
+from core.study.skipgrams.inspection import LEFT_SYMBOL, MAX_N, MAX_TEXT_CHARS, RIGHT_SYMBOL, Inspection
 from web.access import Right
 from web.api.operations import Input, PageSize, operation
 
@@ -29,14 +30,6 @@ class SkipgramQuery(Input):
     limit: PageSize = 1000
 
 
-class Skipgrams(Struct):
-    tokens: Annotated[list[str], Meta(description="As typed, without padding.")]
-    total: Annotated[int, Meta(description="On all pages. It is exact, and may be past 64 bits.")]
-    skipgrams: Annotated[list[list[str]], Meta(description="In the order of `nltk.util.skipgrams`.")]
-    k: Annotated[int, Meta(description="The k that was used: the one asked for, or the largest that fits.")]
-    note: Annotated[str | None, Meta(description="Why there are no grams, or why another k was used.")]
-
-
 @operation(blueprint, "GET", "/skipgrams", Right.PUBLIC, example=_EXAMPLE)
 def list_skipgrams(query: SkipgramQuery) -> Skipgrams:
     """List the skip-grams of a text
@@ -55,14 +48,3 @@ def list_skipgrams_of_long_text(body: SkipgramQuery) -> Skipgrams:
     The same call, with the text in the body.
     """
     return list_skipgrams(body)
-
-
-def describe(inspection: Inspection, offset: int, limit: int) -> Skipgrams:
-    note = inspection.note()
-    return Skipgrams(
-        tokens=[token.text for token in inspection.words],
-        total=inspection.positions.total,
-        skipgrams=list(inspection.grams(offset, limit)),
-        k=inspection.positions.k,
-        note=str(note) if note else None,
-    )

@@ -5,7 +5,8 @@ from typing import Annotated
 from flask import Blueprint
 from msgspec import Meta, Struct
 
-from core.suggest import suggest
+from core.suggesting.prediction import Query
+from core.suggesting.suggest import Suggestion, suggest
 from web.access import Right, current_model, current_store
 from web.api.operations import Input, Offset, PageSize, User, acting_person, operation
 
@@ -16,12 +17,6 @@ class SuggestRequest(Input):
     text: Annotated[str, Meta(description="What stands before the caret. It may be empty.")]
     limit: Annotated[int, Meta(ge=1, le=50, description="The most to return.")] = 5
     user: User | None = None
-
-
-class Suggestion(Struct):
-    text: Annotated[str, Meta(description="A word or a phrase, with any space that it needs before it.")]
-    replaces: Annotated[str, Meta(description="The end of the typed text that it takes the place of; often empty.")]
-    probability: Annotated[float, Meta(description="How likely the model thinks it is, from 0 to 1.")]
 
 
 class Suggestions(Struct):
@@ -53,8 +48,8 @@ def suggest_next(body: SuggestRequest) -> Suggestions:
     Only the tail of the last line is read, and nothing is stored. To take a suggestion, remove `replaces` from the
     end of the text and add `text`.
     """
-    found = suggest(current_store(), current_model(), body.text, acting_person(body.user), body.limit)
-    return Suggestions([Suggestion(each.text, each.replaces, each.probability) for each in found])
+    found = suggest(current_store(), current_model(), Query(body.text, acting_person(body.user)), body.limit)
+    return Suggestions(found)
 
 
 @operation(blueprint, "GET", "/bigrams", Right.READ, example={"word": "吃"})

@@ -47,10 +47,10 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
         except Exception as error:
             # Importing redis takes longer than a command that needs none.
-            from core.server.failures import REDIS_ERRORS, explain
+            from core.store.failures import REDIS_ERRORS, in_words
 
             if isinstance(error, REDIS_ERRORS):
-                raise click.ClickException(str(explain(error))) from None
+                raise click.ClickException(str(in_words(error))) from None
             raise
         return result
 

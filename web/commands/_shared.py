@@ -1,31 +1,52 @@
 """What the commands that work on a model share."""
 
-import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
-from core.starter import STARTER_MODELS, install_starter
+from core.backup.archive import Contents
+from core.models.starter import STARTER_MODELS, install_starter
 from core.store import Model, Store
 from core.store.jobs import Progress
+from web.commands import open_store
 
 
-def find_model(store: Store, name: str) -> Model:
-    if name in STARTER_MODELS:
+def open_models(only: str | None = None) -> Store:
+    """The store, with the starter models in it. A command that is `only` about another model does not wait for them."""
+    store = open_store()
+    if only is None or only in STARTER_MODELS:
         install_starter(store)
-    return store.models.get(name)
+    return store
+
+
+def open_model(name: str) -> tuple[Store, Model]:
+    store = open_models(only=name)
+    return store, store.models.get(name)
+
+
+@contextmanager
+def progress_bar(label: str, total: int, done: int = 0) -> Iterator[Callable[[int], object]]:
+    """Shown only on a terminal. Call what it gives with the number of sentences done."""
+    from tqdm import tqdm
+
+    style = {"unit": " sentences", "unit_scale": True, "leave": False, "dynamic_ncols": True, "disable": None}
+    with tqdm(desc=label, total=total, initial=done, **style) as bar:  # type: ignore[call-overload]
+        yield lambda done: bar.update(done - bar.n)
 
 
 def follow(steps: Iterable[Progress], label: str) -> int:
-    """Runs a job, with a bar on a terminal, and returns how far it took it."""
-    from tqdm import tqdm
-
+    """Runs a job under a progress bar, and returns how far it took it."""
     steps = iter(steps)
     first = last = next(steps, Progress(0, 0))
-    options = {"desc": label, "unit": " sentences", "unit_scale": True, "leave": False, "dynamic_ncols": True}
-    with tqdm(total=first.total, initial=first.done, disable=not sys.stderr.isatty(), **options) as bar:  # type: ignore[call-overload]
+    with progress_bar(label, first.total, first.done) as reach:
         for last in steps:
-            bar.update(last.done - bar.n)
+            reach(last.done)
     return last.done - first.done
+
+
+def described(contents: Contents) -> str:
+    models, sentences = counted(contents.models, "model"), counted(contents.sentences, "sentence")
+    return f"{models}, {sentences} and {counted(contents.messages, 'message')}"
 
 
 def counted(number: int, noun: str) -> str:

@@ -5,7 +5,7 @@ import click
 from core.backup.saving import back_up
 from core.settings import Settings
 from web.commands import open_store
-from web.commands._safekeeping import described, sentence_bar
+from web.commands._shared import described, progress_bar
 
 
 @click.command()
@@ -17,6 +17,6 @@ def command(file: Path) -> None:
     """
     store = open_store()
     total = sum(store.counts.totals(model).sentences for model in store.models.all())
-    with sentence_bar("Backing up", total) as reach:
+    with progress_bar("Backing up", total) as reach:
         contents = back_up(store, Settings.from_environment(), file, lambda so_far: reach(so_far.sentences))
     click.echo(f"Backed up {described(contents)} to {file}.")

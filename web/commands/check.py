@@ -1,12 +1,11 @@
 import click
 
-from core.checking.audit import Audit, Busy, Findings
-from core.checking.survey import Survey, settle
 from core.errors import NotFound
 from core.store import Model, Store
+from core.store.checking.audit import Audit, Busy, Findings
+from core.store.checking.inventory import Inventory, settle
 from web.commands import open_store
-from web.commands._safekeeping import sentence_bar
-from web.commands._shared import counted, find_model
+from web.commands._shared import counted, open_models, progress_bar
 
 _FAULTY, _UNSURE = 1, 3  # click exits with 2 on a wrong option
 
@@ -19,11 +18,11 @@ def command(model_name: str | None, repair: bool) -> None:
 
     It exits with 1 if a fault remains, and with 3 if a model changed too fast to be judged.
     """
-    store = open_store()
-    chosen = [find_model(store, model_name)] if model_name is not None else None
-    survey = Survey(store)
-    outcomes = [] if chosen else [_check_orphans(store, survey, repair)]
-    outcomes += [_check_model(store, model, survey, repair) for model in chosen or store.models.all()]
+    store = open_store() if model_name is None else open_models(only=model_name)
+    chosen = [store.models.get(model_name)] if model_name is not None else None
+    inventory = Inventory(store)
+    outcomes = [] if chosen else [_check_orphans(store, inventory, repair)]
+    outcomes += [_check_model(store, model, inventory, repair) for model in chosen or store.models.all()]
     if len(outcomes) == 1 and not chosen:
         click.echo("There are no models.")
     if _FAULTY in outcomes:
@@ -32,8 +31,8 @@ def command(model_name: str | None, repair: bool) -> None:
         click.get_current_context().exit(_UNSURE)
 
 
-def _check_orphans(store: Store, survey: Survey, repair: bool) -> int:
-    orphans = survey.orphans()
+def _check_orphans(store: Store, inventory: Inventory, repair: bool) -> int:
+    orphans = inventory.orphans()
     for orphan in orphans:
         if orphan.has_sentences:
             found, remedy = "sentences of a model that has lost its name", f"now the private model {orphan.name}"
@@ -45,10 +44,10 @@ def _check_orphans(store: Store, survey: Survey, repair: bool) -> int:
     return _FAULTY if orphans and not repair else 0
 
 
-def _check_model(store: Store, model: Model, survey: Survey, repair: bool) -> int:
-    audit = Audit(store, model, survey.keys[model.id], repair)
+def _check_model(store: Store, model: Model, inventory: Inventory, repair: bool) -> int:
+    audit = Audit(store, model, inventory.keys[model.id], repair)
     try:
-        with sentence_bar(f"Checking {model.name}", audit.size()) as reach:
+        with progress_bar(f"Checking {model.name}", audit.size()) as reach:
             findings = audit.run(reach)
     except NotFound:
         click.echo(f"{model.name}: deleted meanwhile.")

@@ -1,37 +1,36 @@
 import click
-from tqdm import tqdm
 
 from core.errors import Invalid, TooLarge
-from core.evaluation import evaluate
-from core.reading import Options, survey
-from web.commands import open_store
-from web.commands._shared import find_model
-from web.commands._sources import sources
+from core.importing.files.inputs import Options
+from core.importing.files.reader import survey
+from core.suggesting.evaluation import evaluate
+from web.commands._files import input_files
+from web.commands._shared import open_model, progress_bar
 
 _MOST_LINES = 100_000
 
 
 @click.command()
-@click.argument("file")
+@click.argument("name", metavar="FILE")
 @click.option("--model", "model_name", default="default", show_default=True, help="The model to measure.")
 @click.option("--column", help="The column that holds the text: its name, letter or number.")
 @click.option("--encoding", help="Overrules the detected encoding, as in gb18030 or big5.")
 @click.option("--personal/--no-personal", default=True, help="Whether the typist's earlier lines count as messages.")
-def command(file: str, model_name: str, column: str | None, encoding: str | None, personal: bool) -> None:
+def command(name: str, model_name: str, column: str | None, encoding: str | None, personal: bool) -> None:
     """Measure a model on the text of FILE; - is standard input. Nothing is changed.
 
     Use text that the model was not taught. Accuracy is of the next word, or Chinese character.
     """
-    store = open_store()
-    model = find_model(store, model_name)
+    store, model = open_model(model_name)
     lines: list[str] = []
-    for source in sources((file,)):
-        survey(source, Options(column, encoding), lines.extend)
+    for file in input_files((name,)):
+        survey(file, Options(column, encoding), lines.extend)
     if len(lines) > _MOST_LINES:
         raise TooLarge(
             "This has over {limit} lines, and each takes many suggestions. Give a sample.", limit=_MOST_LINES
         )
-    report = evaluate(store, model, tqdm(lines, unit=" lines", leave=False, disable=None), personal)
+    with progress_bar("Typing", len(lines)) as reach:
+        report = evaluate(store, model, lines, personal, reach)
     if not report.ranks:
         raise Invalid("This text has no words to measure, only long numbers, addresses or links.")
     click.echo(f"lines: {report.lines}")

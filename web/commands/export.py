@@ -2,9 +2,8 @@ import sys
 
 import click
 
-from core.exporting import bigram_csv, sentence_lines
-from web.commands import open_store
-from web.commands._shared import find_model
+from core.models.exporting import bigram_csv, sentence_lines
+from web.commands._shared import open_model
 
 
 @click.command()
@@ -12,6 +11,5 @@ from web.commands._shared import find_model
 @click.option("--bigrams", is_flag=True, help="Print the bigram table as CSV instead.")
 def command(model_name: str, bigrams: bool) -> None:
     """Print a model's sentences, one a line, in the order taught."""
-    store = open_store()
-    for piece in (bigram_csv if bigrams else sentence_lines)(store, find_model(store, model_name)):
+    for piece in (bigram_csv if bigrams else sentence_lines)(*open_model(model_name)):
         sys.stdout.buffer.write(piece.encode())

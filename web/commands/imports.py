@@ -1,10 +1,7 @@
 import click
 
 from core.importing import jobs
-from core.starter import install_starter
-from core.store.imports import Imports
-from web.commands import open_store
-from web.commands._shared import counted, find_model, follow, local_time
+from web.commands._shared import counted, follow, local_time, open_model, open_models
 
 _model_option = click.option("--model", "model_name", default="default", show_default=True, help="The import's model.")
 
@@ -20,11 +17,9 @@ def command(context: click.Context, model_name: str | None) -> None:
     if context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"model_name": model_name}} if model_name else None
         return
-    store = open_store()
-    if model_name is None:
-        install_starter(store)
-    for model in [find_model(store, model_name)] if model_name else store.models.all():
-        for record in Imports(store).all(model):
+    store = open_models(only=model_name)
+    for model in [store.models.get(model_name)] if model_name else store.models.all():
+        for record in store.imports.all(model):
             standing = f"{record.done - (record.removed or 0)}/{record.total}"
             click.echo(
                 "\t".join((record.id, model.name, local_time(record.created), record.state, standing, record.name))
@@ -36,8 +31,7 @@ def command(context: click.Context, model_name: str | None) -> None:
 @_model_option
 def cancel(id: str, model_name: str) -> None:
     """Stop an import, and keep what it has taught."""
-    store = open_store()
-    record = jobs.cancel(store, find_model(store, model_name), id)
+    record = jobs.cancel(*open_model(model_name), id)
     click.echo(
         f"Cancelled after {record.done:,} of {counted(record.total, 'sentence')}. You can resume it, or undo it."
     )
@@ -48,8 +42,7 @@ def cancel(id: str, model_name: str) -> None:
 @_model_option
 def resume(id: str, model_name: str) -> None:
     """Teach the rest of an import. It needs no file."""
-    store = open_store()
-    taught = follow(jobs.resume(store, find_model(store, model_name), id), "Teaching")
+    taught = follow(jobs.resume(*open_model(model_name), id), "Teaching")
     click.echo(f"Taught the remaining {counted(taught, 'sentence')}.")
 
 
@@ -58,6 +51,5 @@ def resume(id: str, model_name: str) -> None:
 @_model_option
 def undo(id: str, model_name: str) -> None:
     """Forget all that an import taught."""
-    store = open_store()
-    removed = follow(jobs.undo(store, find_model(store, model_name), id), "Undoing")
+    removed = follow(jobs.undo(*open_model(model_name), id), "Undoing")
     click.echo(f"Undone: {counted(removed, 'sentence')} forgotten.")

@@ -5,27 +5,28 @@ import click
 
 from core.errors import Conflict, NotFound
 from core.importing import jobs
-from core.importing.batch import Batch, checked
+from core.importing.checked import CheckedFiles, check_files
+from core.importing.files.columns import ColumnNeeded
+from core.importing.files.decoding import ENCODING_NAMES
+from core.importing.files.inputs import Options, parse_filter
+from core.importing.files.reader import Survey
 from core.importing.planning import Plan, Repeat, plan
-from core.reading import ColumnNeeded, Options, Survey, parse_filter
-from core.reading.decoding import ENCODING_NAMES
-from core.server.failures import REDIS_ERRORS
 from core.store import Model, Store
+from core.store.failures import REDIS_ERRORS
 from core.store.imports import State
-from web.commands import open_store
-from web.commands._shared import audience, counted, find_model, follow, local_time
-from web.commands._sources import sources
+from web.commands._files import input_files
+from web.commands._shared import audience, counted, follow, local_time, open_models
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.argument("names", nargs=-1, required=True, metavar="FILE...")
 @click.option("--model", "model_name", required=True, help="The model to teach. A new one is private.")
 @click.option("--column", help="The column that holds the text: its name, letter or number.")
 @click.option("--where", multiple=True, metavar="COLUMN=VALUE", help="Keep only such rows. May be repeated.")
 @click.option("--encoding", help="Overrules the detected encoding, as in gb18030 or big5.")
 @click.option("--force", is_flag=True, help="Teach a file even if the model has had it before.")
 def command(
-    files: tuple[str, ...],
+    names: tuple[str, ...],
     model_name: str,
     column: str | None,
     where: tuple[str, ...],
@@ -39,37 +40,37 @@ def command(
     options = Options(column, encoding, tuple(map(parse_filter, where)))
     with ExitStack() as stack:
         try:
-            batch = stack.enter_context(checked((source, options) for source in sources(files)))
+            checked = stack.enter_context(check_files((file, options) for file in input_files(names)))
         except ColumnNeeded as error:
             raise click.ClickException(f"{error} Name it with --column.") from None
-        store = open_store()
+        store = open_models(only=model_name)
         model = _found_or_made(store, model_name)
-        planned = plan(store, model, batch.parts, force)
+        planned = plan(store, model, checked.parts, force)
         for repeat in planned.repeats:
             click.echo(_about_repeat(repeat, model))
-        _teach(store, model, batch, planned)
+        _teach(store, model, checked, planned)
 
 
 def _found_or_made(store: Store, name: str) -> Model:
     with suppress(NotFound):
-        return find_model(store, name)
+        return store.models.get(name)
     with suppress(Conflict):  # Another command has just made it.
         return store.models.create(name)
     return store.models.get(name)
 
 
-def _teach(store: Store, model: Model, batch: Batch, planned: Plan) -> None:
+def _teach(store: Store, model: Model, checked: CheckedFiles, planned: Plan) -> None:
     if (record := planned.record) is None:
         return
     undo = f"xiawen imports undo {record.id} --model {shlex.quote(model.name)}"
     try:
-        with closing(jobs.teach(store, model, batch, planned)) as steps:
+        with closing(jobs.teach(store, model, checked, planned)) as steps:
             taught = follow(steps, "Teaching")
     except (KeyboardInterrupt, *REDIS_ERRORS):
         click.echo(f"The import was cut short. Run the same command to finish it, or undo it: {undo}", err=True)
         raise
-    for file in planned.files:
-        click.echo(f"{batch.parts[file].name}: {_about_file(batch.surveys[file])}")
+    for number in planned.files:
+        click.echo(f"{checked.parts[number].name}: {_about_file(checked.surveys[number])}")
     before = f", after the {record.total - taught:,} taught before it was cut short" if taught < record.total else ""
     click.echo(f"Taught {counted(taught, 'sentence')}{before}. {audience(model)}")
     click.echo(f"To take it back: {undo}")

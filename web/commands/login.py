@@ -1,6 +1,6 @@
 import click
 
-from core.credentials import LINK_SECONDS, Credentials
+from core.access.credentials import LINK_SECONDS, Credentials
 from core.settings import Settings
 from web.commands import open_store
 
@@ -17,6 +17,7 @@ def command(url: str | None) -> None:
     """Print a sign-in link for the owner."""
     if url and not url.lower().startswith(("http://", "https://")):
         raise click.BadParameter("it must start with http:// or https://.", param_hint="--url")
-    credentials = Credentials(open_store(), Settings.from_environment())
-    click.echo(sign_in_link(credentials, url or credentials.address() or _USUAL_ADDRESS))
+    store = open_store()
+    credentials = Credentials(store, Settings.from_environment())
+    click.echo(sign_in_link(credentials, url or store.installation.address() or _USUAL_ADDRESS))
     click.echo(f"The link works once, within {LINK_SECONDS // 60} minutes.", err=True)

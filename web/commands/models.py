@@ -1,15 +1,7 @@
 import click
 
-from core import moderation, rebuilding
-from core.starter import install_starter
-from core.store import Model, Store
-from web.commands import open_store
-from web.commands._shared import audience, counted, find_model, follow
-
-
-def _opened(name: str) -> tuple[Store, Model]:
-    store = open_store()
-    return store, find_model(store, name)
+from core.models import moderation, rebuilding
+from web.commands._shared import audience, counted, follow, open_model, open_models
 
 
 @click.group(invoke_without_command=True)
@@ -21,8 +13,7 @@ def command(context: click.Context) -> None:
     """
     if context.invoked_subcommand:
         return
-    store = open_store()
-    install_starter(store)
+    store = open_models()
     for model in store.models.all():
         settings = ("public" if model.public else "private", "visitors teach" if model.teachable else "owner teaches")
         click.echo("\t".join((model.name, *settings, str(store.counts.totals(model).sentences))))
@@ -34,8 +25,7 @@ def command(context: click.Context) -> None:
 @click.option("--teachable", is_flag=True, help="Let its visitors teach it.")
 def create(name: str, public: bool, teachable: bool) -> None:
     """Create an empty model."""
-    store = open_store()
-    install_starter(store)
+    store = open_models()
     click.echo(f"Created. {audience(store.models.create(name, public, teachable))}")
 
 
@@ -45,7 +35,7 @@ def create(name: str, public: bool, teachable: bool) -> None:
 @click.option("--teachable/--no-teachable", default=None, help="Whether its visitors may teach it.")
 def change(name: str, **settings: bool | None) -> None:
     """Change who may use and teach a model."""
-    store, model = _opened(name)
+    store, model = open_model(name)
     model = store.models.update(model, **{setting: on for setting, on in settings.items() if on is not None})
     click.echo(f"{audience(model)} Visitors may {'' if model.teachable else 'not '}teach it.")
 
@@ -55,11 +45,11 @@ def change(name: str, **settings: bool | None) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def delete(name: str, yes: bool) -> None:
     """Delete a model, with its keys and everyone's messages in it."""
-    store, model = _opened(name)
+    store, model = open_model(name)
     size = counted(store.counts.totals(model).sentences, "sentence")
     if not yes:
         click.confirm(f"Delete {name} for good, with its {size} and everyone's messages in it?", abort=True, err=True)
-    moderation.delete_model(store, model)
+    store.models.delete(model)
     click.echo(f"Deleted {name}.")
 
 
@@ -68,7 +58,7 @@ def delete(name: str, yes: bool) -> None:
 @click.argument("text")
 def search(name: str, text: str) -> None:
     """Print the sentences that hold TEXT, newest first, each after its id."""
-    store, model = _opened(name)
+    store, model = open_model(name)
     before = None
     while True:
         sentences, before = moderation.search(store, model, text, before, limit=1000)
@@ -83,7 +73,7 @@ def search(name: str, text: str) -> None:
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
 def forget(name: str, ids: tuple[str, ...]) -> None:
     """Remove sentences, by the ids that search prints."""
-    store, model = _opened(name)
+    store, model = open_model(name)
     for id in dict.fromkeys(ids):
         store.sentences.forget(model, id)
         click.echo(f"Removed sentence {id}.")
@@ -95,7 +85,7 @@ def forget(name: str, ids: tuple[str, ...]) -> None:
 @click.option("--remove", is_flag=True, help="Unblock them instead.")
 def block(name: str, words: tuple[str, ...], remove: bool) -> None:
     """Never suggest these words to anyone. Prints the list."""
-    store, model = _opened(name)
+    store, model = open_model(name)
     if words:
         model = moderation.edit_words(store, model, "blocked", *_change(words, remove))
     click.echo("".join(f"{word}\n" for word in model.blocked), nl=False)
@@ -107,7 +97,7 @@ def block(name: str, words: tuple[str, ...], remove: bool) -> None:
 @click.option("--remove", is_flag=True, help="Take them off the list instead.")
 def custom_words(name: str, words: tuple[str, ...], remove: bool) -> None:
     """Keep these words whole, and rebuild the counts. Prints the list."""
-    store, model = _opened(name)
+    store, model = open_model(name)
     if words:
         follow(moderation.change_custom_words(store, model, *_change(words, remove)), "Rebuilding")
     click.echo("".join(f"{word}\n" for word in store.models.get(name).custom_words), nl=False)
@@ -117,7 +107,7 @@ def custom_words(name: str, words: tuple[str, ...], remove: bool) -> None:
 @click.argument("name")
 def rebuild(name: str) -> None:
     """Cut the stored sentences again, or finish a rebuild that was cut short."""
-    follow(rebuilding.rebuild(*_opened(name)), "Rebuilding")
+    follow(rebuilding.rebuild(*open_model(name)), "Rebuilding")
     click.echo(f"Rebuilt {name}.")
 
 

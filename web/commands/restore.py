@@ -5,10 +5,8 @@ import click
 from core.backup.archive import open_archive
 from core.backup.restoring import restore, verify
 from core.settings import Settings
-from core.starter import install_starter
 from web.commands import open_store
-from web.commands._safekeeping import described, sentence_bar
-from web.commands._shared import local_time
+from web.commands._shared import described, local_time, progress_bar
 
 
 @click.command()
@@ -22,9 +20,8 @@ def command(file: Path, replace: bool) -> None:
     with open_archive(file) as archive:
         contents = verify(archive)
         store = open_store()
-        with sentence_bar("Restoring", contents.sentences) as reach:
+        with progress_bar("Restoring", contents.sentences) as reach:
             done = restore(store, Settings.from_environment(), archive, replace, lambda so_far: reach(so_far.sentences))
-    install_starter(store)  # The backup may be of data that was never served.
     if done.already:
         click.echo(f"{file} was in place already, and the clearing up after it is now done.")
     else:

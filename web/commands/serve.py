@@ -13,11 +13,10 @@ from urllib.parse import urlsplit
 
 import click
 
-from core.credentials import LINK_SECONDS, Credentials
+from core.access.credentials import LINK_SECONDS, Credentials
 from core.errors import Invalid
 from core.settings import Settings
-from core.starter import install_starter
-from web.commands import open_store
+from web.commands._shared import open_models
 from web.commands.login import sign_in_link
 from web.logs import hide_exception_text
 
@@ -48,11 +47,10 @@ def command(host: str, port: int, workers: int | None) -> None:
 
     address, port = _claim_address(host, port)
     # Opened here, so that a fault is told once and in words. It also keeps the embedded server up between workers.
-    store = open_store()
-    install_starter(store)
+    store = open_models()
     credentials = Credentials(store, Settings.from_environment())
     url = _url(address, port)
-    credentials.remember_address(url)
+    store.installation.remember_address(url)
 
     server = Granian(
         "xiawen",

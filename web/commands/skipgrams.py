@@ -1,8 +1,9 @@
 import sys
+from typing import Any
 
 import click
 
-from core.skipgrams.inspection import LEFT_SYMBOL, RIGHT_SYMBOL, Inspection
+from core.study.skipgrams.inspection import LEFT_SYMBOL, RIGHT_SYMBOL, Inspection
 
 
 @click.command()
@@ -16,23 +17,13 @@ from core.skipgrams.inspection import LEFT_SYMBOL, RIGHT_SYMBOL, Inspection
 @click.option("--offset", type=click.IntRange(0), default=0, help="How many grams to pass over.")
 @click.option("--limit", type=click.IntRange(1), default=100_000, show_default=True, help="The most to print.")
 @click.option("--count", is_flag=True, help="Print only how many there are.")
-def command(
-    text: str,
-    n: int,
-    k: int,
-    pad_left: bool,
-    pad_right: bool,
-    left_symbol: str,
-    right_symbol: str,
-    offset: int,
-    limit: int,
-    count: bool,
-) -> None:
+def command(text: str, n: int, k: int, offset: int, limit: int, count: bool, **padding: Any) -> None:
     """Print the k-skip-n-grams of TEXT, one a line.
 
     Each is n tokens in order, with at most k skipped in total.
     """
-    inspection = Inspection(text, n, k, left_symbol if pad_left else None, right_symbol if pad_right else None)
+    left, right = (padding[f"{side}_symbol"] if padding[f"pad_{side}"] else None for side in ("left", "right"))
+    inspection = Inspection(text, n, k, left, right)
     total = inspection.positions.total
     if note := inspection.note():
         click.echo(note, err=True)

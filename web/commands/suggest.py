@@ -1,9 +1,9 @@
 import click
 from msgspec import json
 
-from core.starter import install_starter
-from core.suggest import suggest
-from web.commands import open_store
+from core.suggesting.prediction import Query
+from core.suggesting.suggest import suggest
+from web.commands._shared import open_model
 
 
 @click.command()
@@ -16,9 +16,8 @@ def command(text: str, model_name: str, limit: int, as_json: bool) -> None:
 
     Each line has a suggestion, a tab, and its probability.
     """
-    store = open_store()
-    install_starter(store)
-    found = suggest(store, store.models.get(model_name), text, limit=limit)
+    store, model = open_model(model_name)
+    found = suggest(store, model, Query(text), limit)
     if as_json:
         click.echo(json.encode({"suggestions": found}))
         return

@@ -1,6 +1,6 @@
 import click
 
-from core.credentials import Credentials
+from core.access.credentials import Credentials
 from core.settings import Settings
 from web.commands import open_store
 

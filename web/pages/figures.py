@@ -1,4 +1,4 @@
-"""How the inspector and the explorer print numbers."""
+"""How the pages print numbers."""
 
 import math
 from decimal import Decimal

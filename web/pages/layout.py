@@ -1,14 +1,15 @@
-"""What `templates/base.html` needs to draw the frame around every page."""
+"""What all pages share: the frame that `templates/base.html` draws, and paging."""
 
 import secrets
 from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from flask import Blueprint, request
 
 from core.store.models import Model
 from web.access import current_caller, visible_models
-from web.visit import DEFAULT_MODEL, current_visit
+from web.access.visit import DEFAULT_MODEL, current_visit
 
 blueprint = Blueprint("layout", __name__)
 
@@ -62,6 +63,20 @@ def navigation() -> Navigation:
 def new_once() -> str:
     """The value of a form's `once` field, by which a repeated submission counts once."""
     return secrets.token_urlsafe(16)
+
+
+class Pager(NamedTuple):
+    number: int  # from 1
+    pages: int
+    offset: int
+    size: int
+
+
+def paging(total: int, size: int = 20) -> Pager:
+    """The page of a list that `?page=` asks for, or the nearest that there is."""
+    pages = max(1, -(-total // size))
+    number = min(max(request.args.get("page", 1, type=int), 1), pages)
+    return Pager(number, pages, (number - 1) * size, size)
 
 
 def is_htmx() -> bool:

@@ -3,14 +3,13 @@
 import re
 from urllib.parse import urlencode
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request
 from werkzeug import Response
 
-from core.access_keys import AccessKey, decode_key, key_field
-from core.credentials import SESSION_SECONDS, spent_link
+from core.access.credentials import SESSION_SECONDS, spent_link
 from core.errors import NotFound
-from web.access import Right, current_credentials, requires
-from web.identity import (
+from web.access import Right, current_services, requires
+from web.access.identity import (
     INVITATIONS_COOKIE,
     MAX_INVITATIONS,
     OWNER_COOKIE,
@@ -23,10 +22,6 @@ blueprint = Blueprint("login", __name__)
 
 # Browsers read //host and /\host as another site.
 _OWN_PAGE = re.compile(r"/(?!/)[!-\[\]-~]{0,2000}")
-
-
-def invitation_link(key: AccessKey) -> str:
-    return url_for("login.accept_invitation", key=key.secret, _external=True)
 
 
 @blueprint.app_template_global()
@@ -44,7 +39,7 @@ def page_after_sign_in() -> str:
 def show() -> str:
     """A link only shows a button, so that a chat program's preview does not use it up."""
     code = request.args.get("code")
-    if code and not current_credentials().is_link_code(code):
+    if code and not current_services().credentials.is_link_code(code):
         raise spent_link()
     return render_template("login.html", code=code)
 
@@ -52,7 +47,7 @@ def show() -> str:
 @blueprint.post("/login")
 @requires(Right.PUBLIC)
 def sign_in() -> Response:
-    credentials = current_credentials()
+    credentials = current_services().credentials
     if code := request.form.get("code"):
         session = credentials.sign_in_by_link(code)
     else:
@@ -64,7 +59,7 @@ def sign_in() -> Response:
 @requires(Right.PUBLIC)
 def sign_out() -> Response:
     if session := read_cookies(request).get(OWNER_COOKIE):
-        current_credentials().sign_out(session)
+        current_services().credentials.sign_out(session)
     return _go_to("/", cookie_header(request, OWNER_COOKIE, "", 0))
 
 
@@ -73,9 +68,9 @@ def sign_out() -> Response:
 def accept_invitation() -> Response:
     """The browser keeps the key itself and shows it with each request, so revoking it takes effect at once."""
     secrets = [*read_invitations(read_cookies(request)), request.args.get("key", "")]
-    _, records = current_credentials().read([key_field(secret) for secret in secrets])
-    keys = [decode_key(record) for record in records if record]
-    if not records[-1] or keys[-1].kind != "invitation":
+    found = current_services().credentials.read(key_secrets=secrets)[1].keys
+    keys = [key for key in found if key]
+    if not found[-1] or keys[-1].kind != "invitation":
         raise NotFound("This invitation is incomplete or was revoked. Ask for a new one.")
     kept = list(dict.fromkeys(key.secret for key in keys))[-MAX_INVITATIONS:]
     page = f"/?{urlencode({'model': keys[-1].model_name})}"

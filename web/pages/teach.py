@@ -12,11 +12,10 @@ from core.store.sentences import MAX_BATCH
 from core.text.sentence import MAX_SENTENCE_CHARS
 from core.text.tokens import Token, tokenise, visible
 from web.access import Right, charge, current_caller, current_model, current_store, idempotency_key, requires
-from web.pages.layout import is_htmx
+from web.pages.layout import is_htmx, paging
 
 blueprint = Blueprint("teach", __name__, url_prefix="/teach")
 
-_PAGE_SIZE = 20
 _SENTENCES_SHOWN = 20
 _PAIRS_SHOWN = 12
 # The largest batch, in characters of four bytes, each written as %XX.
@@ -79,10 +78,9 @@ def _render(template: str, **values: object) -> str:
     """Each of this page's templates shows a page of the caller's own sentences."""
     store, model, person = current_store(), current_model(), current_caller().person
     total = store.sentences.count_by(model, person)
-    pages = max(1, -(-total // _PAGE_SIZE))
-    number = min(max(request.args.get("page", 1, type=int), 1), pages)
-    own = store.sentences.by_author(model, person, (number - 1) * _PAGE_SIZE, _PAGE_SIZE)
-    return render_template(template, model=model, own=own, total=total, number=number, pages=pages, **values)
+    pager = paging(total)
+    own = store.sentences.by_author(model, person, pager.offset, pager.size)
+    return render_template(template, model=model, own=own, total=total, pager=pager, **values)
 
 
 def _lessons(lines: list[str]) -> list[Lesson]:

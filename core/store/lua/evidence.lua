@@ -1,12 +1,17 @@
 -- Reads a bounded part of a model's counts, for one suggestion.
 -- KEYS[1]: the model's totals.
--- ARGV[1]: a JSON list, as named below. `matches` and `known` tell what the caller has already (see evidence.py).
+-- ARGV[1]: a JSON object (see evidence.py). Besides the `keys` and `limits`, it has:
+--   prefix: the half-typed word.
+--   contexts: shortest first, each with the buckets of its runs, and of those that go on with the prefix.
+--   cached_matches: how many runs match each still shorter context, which the caller has already.
+--   skipping: the context for skip-grams, or false.
+--   starts: beginnings of words to look up in the vocabulary. cached_words: the words that others were found to have.
+--   rows: pairs of a word, and how its followers must begin.
 -- Returns an Evidence as JSON (see core/ranking/evidence.py).
 local call = redis.call
-local names, limits, prefix, contexts, matches, skipping, prefixes, known, rows = unpack(cjson.decode(ARGV[1]))
-local keys = {}
-keys.runs, keys.words, keys.alphabet, keys.initials, keys.followers, keys.ranked = unpack(names)
-local sample_size, head, scan, few_followers = unpack(limits)
+local request = cjson.decode(ARGV[1])
+local keys, limits, prefix, known = request.keys, request.limits, request.prefix, request.cached_words
+local head, scan = limits.head, limits.scan
 
 local totals = call('HMGET', KEYS[1], 'tokens', 'pairs', 'repeats', 'revision')
 local reply = {tokens = tonumber(totals[1] or 0), pairs = tonumber(totals[2] or 0), repeats = tonumber(totals[3] or 0)}
@@ -26,7 +31,7 @@ end
 
 -- Runs lie in order, so evenly spaced ones show every continuation about as often as it was taught.
 local function sample_runs(buckets, start, total, counts)
-  local sample, step = {}, math.max(1, total / sample_size)
+  local sample, step = {}, math.max(1, total / limits.sample)
   local at = step / 2
   for i, count in ipairs(counts) do
     if at < count then
@@ -50,20 +55,24 @@ local function add(name, value)
   table.insert(reply[name], value)
 end
 
-for _, entry in ipairs(contexts) do
-  local context, buckets, narrowed = unpack(entry)
-  local matched, counts = count_runs(narrowed, context .. prefix)
+-- Back-off is decided here alone, as asking Python between contexts would cost a round trip each.
+-- Longer contexts are read until one has no match. Skip-grams stand in where too few had one.
+local matches = request.cached_matches
+for _, context in ipairs(request.contexts) do
+  local buckets, start = context.with_prefix or context.buckets, context.text .. prefix
+  local matched, counts = count_runs(buckets, start)
   if matched == 0 and #matches > 0 then break end
   local is_new = matched > 0 and matched ~= matches[#matches]
-  local seen = prefix == '' and matched or count_runs(buckets, context)
-  add('runs', {seen, matched, is_new and sample_runs(narrowed, context .. prefix, matched, counts) or ''})
+  local seen = prefix == '' and matched or count_runs(context.buckets, context.text)
+  add('runs', {seen, matched, is_new and sample_runs(buckets, start, matched, counts) or ''})
   if matched == 0 then break end
   table.insert(matches, matched)
 end
 
-if skipping and #matches < 2 then
-  local seen, counts = count_runs(skipping[2], skipping[1])
-  if seen > 0 then reply.skips = {seen, seen, sample_runs(skipping[2], skipping[1], seen, counts)} end
+local skipping = request.skipping
+if skipping and #matches < limits.enough_contexts then
+  local seen, counts = count_runs(skipping.buckets, skipping.text)
+  if seen > 0 then reply.skips = {seen, seen, sample_runs(skipping.buckets, skipping.text, seen, counts)} end
 end
 
 -- Words
@@ -107,7 +116,7 @@ local function look_up(command, key, words, sign)
 end
 
 local is_complete = {}
-for _, start in ipairs(prefixes) do
+for _, start in ipairs(request.starts) do
   if start == '' then
     add('vocabulary', words_reply('', 0, top(keys.words)))
   else
@@ -122,13 +131,13 @@ for _, start in ipairs(prefixes) do
   end
 end
 
-for _, row in ipairs(rows) do
+for _, row in ipairs(request.rows) do
   local word, start = row[1], row[2]
   local key, counts = keys.followers .. word, {}
   local kinds = call('HLEN', key)
   if is_complete[start] then
     counts = look_up('HMGET', key, known[start], 1)
-  elseif kinds <= few_followers then
+  elseif kinds <= limits.few_followers then
     local all = call('HGETALL', key)
     for j = 1, #all, 2 do
       if all[j]:sub(1, #start) == start then counts[all[j]] = tonumber(all[j + 1]) end

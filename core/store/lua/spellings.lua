@@ -1,6 +1,6 @@
 -- Reads how some words were written.
--- KEYS[1]: the model's words. ARGV: the prefix of its spelling keys, then the slots.
--- Returns JSON: for each slot, the word's count, then its commonest other forms with theirs.
+-- KEYS[1]: the model's words. ARGV: the prefix of its spelling keys, then the headwords.
+-- Returns JSON: for each headword, the word's count, then its commonest other forms with theirs.
 local found = {}
 for i = 2, #ARGV do
   local ranking, forms = redis.call('ZRANGE', ARGV[1] .. ARGV[i], '0', '3', 'WITHSCORES'), {}

@@ -1,11 +1,17 @@
--- Runs commands on the keys of one slot, with no other write between them.
--- KEYS[1]: a hash in that slot. ARGV: a field of it ("" for none), and what that must hold ("" for nothing).
--- Then each command, after its number of words. Returns their replies, or nothing if the field holds something else.
-if ARGV[1] ~= '' and (redis.call('HGET', KEYS[1], ARGV[1]) or '') ~= ARGV[2] then return false end
-local replies, at = {}, 3
+-- Runs commands on the keys of one cluster slot, with no other write between them.
+-- ARGV[1]: how many of the commands are conditions. Then each command, after its number of words.
+-- A condition is a read, followed by the reply that it must give ("" for none).
+-- Returns the other commands' replies, or nothing if a condition does not hold.
+local conditions, replies, at = tonumber(ARGV[1]), {}, 2
 while at <= #ARGV do
   local last = at + tonumber(ARGV[at])
-  replies[#replies + 1] = redis.call(unpack(ARGV, at + 1, last))
+  local reply = redis.call(unpack(ARGV, at + 1, last))
+  if conditions > 0 then
+    conditions, last = conditions - 1, last + 1
+    if tostring(reply or '') ~= ARGV[last] then return false end
+  else
+    replies[#replies + 1] = reply
+  end
   at = last + 1
 end
 return replies

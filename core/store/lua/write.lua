@@ -1,5 +1,5 @@
 -- Stores and removes sentences, together with their counts.
--- KEYS[1]: the model's totals. ARGV[1]: a Write, as JSON (see writes.py).
+-- KEYS[1]: the model's totals. ARGV[1]: JSON, from encode_write in writes.py.
 -- Returns {"ok", first new id}, or {why nothing was done}.
 local call = redis.call
 local write = cjson.decode(ARGV[1])

@@ -1,1 +1,0 @@
-"""Reaching Redis, and running a server of our own where none is given."""

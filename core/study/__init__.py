@@ -1,0 +1,1 @@
+"""The sums behind the skip-gram inspector and the model explorer."""

@@ -1,0 +1,125 @@
+"""From the text before the caret to the suggestions for it."""
+
+from dataclasses import replace
+from itertools import islice
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+
+from core.ranking import wordlists
+from core.ranking.choice import choose
+from core.ranking.fitness import Barred, barred_runs, fitness, is_barred
+from core.ranking.phrases import Phrase, grow
+from core.ranking.weights import fitted
+from core.store import Model, Store
+from core.suggesting.corrections import Corrections, correct
+from core.suggesting.prediction import Prediction, Query, predict
+from core.text import writing
+from core.text.cut import OPENING_CAPITAL
+from core.text.history import latest_spelling
+from core.text.spelling import Forms
+from core.text.tail import Tail, read_tail
+from core.text.tokens import tokenise
+
+_SPARE_FIRSTS = 3
+
+
+class Suggestion(Struct, frozen=True):
+    text: Annotated[str, Meta(description="A word or a phrase, with any space that it needs before it.")]
+    replaces: Annotated[str, Meta(description="The end of the typed text that it takes the place of; often empty.")]
+    probability: Annotated[float, Meta(description="How likely the model thinks it is, from 0 to 1.")]
+
+
+class Offer(NamedTuple):
+    suggestion: Suggestion
+    phrase: Phrase
+    corrected: bool  # whether it stands for pinyin or a typo
+
+
+def warm_up() -> None:
+    """Loads the dictionaries and the weights, so that the first typist does not wait for them."""
+    tokenise("下文")
+    wordlists.chinese_words()
+    wordlists.english_words()
+    wordlists.english_pairs()
+    fitted()
+
+
+def suggest(store: Store, model: Model, query: Query, limit: int = 5) -> list[Suggestion]:
+    """Words and phrases, likeliest first."""
+    return [offer.suggestion for offer in rank(store, model, query, limit)[1]]
+
+
+def rank(store: Store, model: Model, query: Query, limit: int = 5) -> tuple[Prediction | None, list[Offer]]:
+    tail = read_tail(query.text, model.custom_words)
+    if tail is None:
+        return None, []
+    prediction, offers = _rank_tail(store, model, query, tail, limit)
+    # In Chinese text, no space will come to say that a Latin word is over.
+    if tail.prefix and tail.has_chinese and _is_dead_end(prediction, offers):
+        return _rank_tail(store, model, prediction.query, tail.finished(), limit)
+    return prediction, offers
+
+
+def _rank_tail(store: Store, model: Model, query: Query, tail: Tail, limit: int) -> tuple[Prediction, list[Offer]]:
+    prediction = predict(store, model, query, tail)
+    hidden = tuple(prediction.personal.hidden.decode().splitlines())
+    bars = [barred_runs(texts, model.custom_words) for texts in (model.blocked, hidden) if texts]
+    is_fit = fitness(tail, bars)
+    chosen = choose(candidates(prediction, bars, limit), tail, limit, is_fit)
+    corrected: list[Phrase] = []
+    if corrections := correct(store, model, prediction):
+        corrected = list(islice(filter(is_fit, corrections.phrases), 1 if corrections.modest else limit))
+        chosen = _merge(chosen, corrected, corrections, limit)
+    headwords = [writing.headwords(tail, phrase.units) for phrase in chosen]
+    forms = read_forms(store, model, {headword for each in headwords for headword in each if headword}, prediction)
+    texts = [writing.write(tail, phrase.units, its, forms) for phrase, its in zip(chosen, headwords, strict=True)]
+    return prediction, [
+        Offer(_suggestion(tail, text, phrase.probability), phrase, phrase in corrected)
+        for phrase, text in zip(chosen, texts, strict=True)
+    ]
+
+
+def candidates(prediction: Prediction, bars: list[Barred], limit: int) -> list[Phrase]:
+    tail = prediction.tail
+    unwanted = writing.CLOSING if tail.spaced else ()
+    firsts = (
+        Phrase((unit,), chance)
+        for unit, chance in prediction.mixture.ranked()
+        if chance > 0 and unit not in unwanted and not (bars and is_barred(tail, (unit,), bars))
+    )
+    return grow(prediction.mixture, list(islice(firsts, limit + _SPARE_FIRSTS)), prediction.evidence)
+
+
+def read_forms(store: Store, model: Model, headwords: set[str], prediction: Prediction) -> dict[str, Forms]:
+    """The model's spellings. A word that it lacks takes the typist's, and a name seen only first keeps its capital."""
+    forms = store.evidence.forms(model, headwords, prediction.evidence.stamp)
+    for headword, known in forms.items():
+        if not known.total and (own := latest_spelling(prediction.personal.history, headword)) is not None:
+            known = forms[headword] = Forms(1, ((own, 1),))
+        if known.counts == ((OPENING_CAPITAL, known.total),) and not wordlists.english_words().count(headword):
+            forms[headword] = Forms(1, ((headword if "'" in headword else headword.capitalize(), 1),))
+    return forms
+
+
+def _is_dead_end(prediction: Prediction, offers: list[Offer]) -> bool:
+    """Whether the half-typed word is most likely whole already, and no suggestion continues after it."""
+    word = prediction.tail.prefix
+    if any(offer.corrected or offer.phrase.units[0] == word for offer in offers):
+        return False
+    return not offers or sum(share.of(word) for share in prediction.mixture.shares) > 0.5
+
+
+def _merge(exact: list[Phrase], corrected: list[Phrase], corrections: Corrections, limit: int) -> list[Phrase]:
+    if corrections.modest and exact:
+        kept = exact[: max(1, limit - len(corrected))]
+        for phrase in corrected:
+            phrase.probability = min(phrase.probability, kept[-1].probability)
+        return [*kept, *corrected][:limit]
+    scaled = [replace(phrase, probability=phrase.probability * corrections.as_typed) for phrase in exact]
+    return sorted([*scaled, *corrected], key=lambda phrase: -phrase.probability)[:limit]
+
+
+def _suggestion(tail: Tail, text: str, probability: float) -> Suggestion:
+    begun = "" if tail.replaces else writing.begun_word(tail, text)
+    return Suggestion(begun + text, begun or tail.replaces, probability)

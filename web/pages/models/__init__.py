@@ -1,0 +1,1 @@
+"""The models page, where the owner imports, moderates and shares."""
