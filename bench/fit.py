@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 import msgspec
 import numpy as np
-from msgspec.structs import astuple
 
 from bench.moments import Moment, moments
 from bench.scratch import read_lines, scratch_store
@@ -107,7 +106,7 @@ def _step_rows(store: Store, moment: Moment) -> Iterator[tuple[tuple[float, ...]
     strands = strands_of(mixture, [first])[first] if mass else []
     for depth, right in enumerate(moment.to_come[1:], 1):
         offered = steps(strands, tuple(moment.to_come[:depth]), mass, evidence)
-        yield from ((astuple(step.features), step.unit == right) for step in offered)
+        yield from ((step.features, step.unit == right) for step in offered)
         strands, mass = next(((step.strands, step.weight) for step in offered if step.unit == right), ([], 0.0))
         if not strands:
             return

@@ -21,7 +21,7 @@ class Question(Struct):
     skipping: str  # for skip-grams, where the longer contexts fail: the two units before the last
 
 
-class Runs(Struct, array_like=True):
+class Runs(Struct, array_like=True, gc=False):
     seen: int  # how often the context went on
     matched: int  # how often with the prefix
     sample: str  # evenly spaced among those, a line each; empty if a shorter context has the same

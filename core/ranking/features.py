@@ -66,7 +66,12 @@ class StepFeatures(Struct):
     han: bool
     han_by_context_length: float
     han_by_support: float
-    han_bond: float
+
+
+class JointFeatures(Struct):
+    """The rest of a step: the last unit and the next, and the model. They recur, so they are worked out once."""
+
+    han_bond: float  # of the listed words that start with the last character, the share that go on with the next
     mark: bool
     after_mark: bool
     number: bool
@@ -83,5 +88,5 @@ def feature_names() -> dict[str, list[str]]:
     return {
         "inputs": [*inputs, *SettingFeatures.__struct_fields__],
         "outputs": [*(f"{source}: {part}" for source in sources for part in ("again", "at all")), "unseen"],
-        "step": list(StepFeatures.__struct_fields__),
+        "step": [*StepFeatures.__struct_fields__, *JointFeatures.__struct_fields__],
     }

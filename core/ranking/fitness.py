@@ -37,7 +37,7 @@ def is_barred(tail: Tail, units: tuple[str, ...], bars: list[Barred]) -> bool:
 
 
 def fitness(tail: Tail, bars: list[Barred]) -> Callable[[Phrase], bool]:
-    return lambda phrase: not (is_barred(tail, phrase.units, bars) or _stops_inside_word(tail, phrase))
+    return lambda phrase: not ((bars and is_barred(tail, phrase.units, bars)) or _stops_inside_word(tail, phrase))
 
 
 def _stops_inside_word(tail: Tail, phrase: Phrase) -> bool:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from core.ranking.evidence import Evidence
-from core.ranking.features import StepFeatures
+from core.ranking.features import JointFeatures, StepFeatures
 from core.ranking.mixture import Mixture
 from core.ranking.weights import fitted
 from core.ranking.wordlists import chinese_words
@@ -39,7 +39,7 @@ class Step(Struct):
     unit: str
     strands: list[Strand]
     weight: float
-    features: StepFeatures
+    features: tuple[float, ...]  # its StepFeatures, then its JointFeatures
 
 
 @dataclass(slots=True, eq=False)
@@ -94,11 +94,9 @@ def steps(strands: list[Strand], units: tuple[str, ...], mass: float, evidence: 
             support=support, support_by_doubt=support * doubt, sightings=log(1 + sightings),
             seen_once=times == 1, never_seen=times == 0, context_length=length, no_context=order == 0,
             han=han, han_by_context_length=han * length, han_by_support=han * support,
-            han_bond=han and _bond(last, unit), mark=not is_word(unit), after_mark=not is_word(last),
-            number=unit[0].isdigit(), long=len(unit) > 4, after_long=len(last) > 4,
-            model_repeats=log((evidence.repeats + 5) / (evidence.tokens + 100)), model_size=log(evidence.tokens + 100),
         )  # fmt: skip
-        found.append(Step(unit, groups[unit], weight, features))
+        joint = _joint(last, unit, evidence.repeats, evidence.tokens)
+        found.append(Step(unit, groups[unit], weight, astuple(features) + joint))
     return found
 
 
@@ -115,8 +113,8 @@ def grow(mixture: Mixture, firsts: list[Phrase], evidence: Evidence) -> list[Phr
         if not waiting:
             break
         _, units, parent, group, mass = heappop(waiting)
-        for step in steps(group, units, mass, evidence):
-            unit, chance = step.unit, 1 / (1 + exp(-sum(map(mul, weights, astuple(step.features)))))
+        for step in steps(group, units, mass, evidence) if group else ():
+            unit, chance = step.unit, 1 / (1 + exp(-sum(map(mul, weights, step.features))))
             if chance > _LIKELY or chance * parent.probability >= floor:
                 phrase = Phrase((*units, unit), chance * parent.probability, parent)
                 phrases.append(phrase)
@@ -130,7 +128,11 @@ def grow(mixture: Mixture, firsts: list[Phrase], evidence: Evidence) -> list[Phr
 
 
 @lru_cache(maxsize=1 << 15)
-def _bond(first: str, second: str) -> float:
-    """How tightly two characters join: of the listed words that start with the first, the share with both."""
+def _joint(last: str, unit: str, repeats: int, tokens: int) -> tuple[float, ...]:
     listed = chinese_words()
-    return (listed.count_with(first + second) / (listed.count_with(first) + 1)) ** 0.5  # type: ignore[no-any-return]
+    features = JointFeatures(
+        han_bond=is_han(unit) and (listed.count_with(last + unit) / (listed.count_with(last) + 1)) ** 0.5,
+        mark=not is_word(unit), after_mark=not is_word(last), number=unit[0].isdigit(), long=len(unit) > 4,
+        after_long=len(last) > 4, model_repeats=log((repeats + 5) / (tokens + 100)), model_size=log(tokens + 100),
+    )  # fmt: skip
+    return astuple(features)

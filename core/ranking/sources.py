@@ -63,7 +63,7 @@ def _add_runs(sources: Sources, question: Question, evidence: Evidence) -> None:
         sources["skip-gram", 0] = Source(counts, evidence.skips.seen, sum(counts.values()), paths, 1, True)
 
 
-@lru_cache(maxsize=1 << 9)
+@lru_cache(maxsize=1 << 11)
 def _sampled(sample: str, context_units: int, prefix: str) -> tuple[dict[str, int], dict[str, list[Path]]]:
     paths = [tuple(line.split(" ")[context_units:-1]) for line in sample.split("\n")]
     return _by_first_unit([path for path in paths if path and path[0].startswith(prefix)] if prefix else paths)

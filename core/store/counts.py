@@ -47,13 +47,9 @@ class Counts(StorePart):
     def followers(self, model: Model, word: str, offset: int = 0, limit: int = 100) -> Followers:
         keys = self._keyspace.model(model.id)
         key = fold(visible(word).strip())
-        reads = self._client.pipeline(transaction=False)
-        reads.zscore(keys.words, key)
-        reads.hget(keys.ends, key)
-        reads.hlen(keys.followers + key)
-        score, ends, kinds = reads.execute()
+        kinds = self._client.hlen(keys.followers + key)
         row = self._row(keys, key, offset, limit) if offset < kinds else []
-        return Followers(-int(score or 0) - int(ends or 0), kinds, self._spelt(model, row))
+        return Followers(self.times_followed(model, [key])[0], kinds, self._spelt(model, row))
 
     def all_followers(self, model: Model) -> Iterator[dict[str, list[tuple[str, int]]]]:
         """Every word's followers, as keys, some words at a time. The words are in order, so teaching shifts none."""

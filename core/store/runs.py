@@ -5,6 +5,7 @@ count, and the rest of each run is what followed it.
 """
 
 from bisect import bisect_right
+from functools import lru_cache
 from itertools import accumulate
 from zlib import crc32
 
@@ -36,8 +37,11 @@ def buckets_of(beginning: str) -> list[str]:
     """Where the runs lie that begin with these two units or more."""
     third = beginning.index(" ", beginning.index(" ") + 1) + 1
     pair = crc32(beginning[:third].encode())
-    if third < len(beginning):
-        return [_bucket(pair, ord(beginning[third]))]
+    return [_bucket(pair, ord(beginning[third]))] if third < len(beginning) else _spread(pair % _BUCKETS)
+
+
+@lru_cache(maxsize=1 << 12)
+def _spread(pair: int) -> list[str]:
     return [_bucket(pair, code) for code in range(_SPREAD)]
 
 

@@ -80,7 +80,6 @@ def _needs_space(text: str, word: str) -> bool:
     last = text[-1:]
     if not last or last.isspace() or last in _OPENING or word.rstrip() in CLOSING:
         return False
-    if _UNSPACED.match(last) or _UNSPACED.match(word) or (word == "(" and HAN.search(text)):
+    if (not (last + word).isascii() and _UNSPACED.search(last + word[:1])) or (word == "(" and HAN.search(text)):
         return False
-    inside_quotes = text.count('"') % 2 == 1
-    return not (inside_quotes and '"' in (last, word))
+    return not ('"' in (last, word) and text.count('"') % 2 == 1)  # none just inside quotes
