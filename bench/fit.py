@@ -12,8 +12,8 @@ from bench.scratch import read_lines, scratch_store
 from core.ranking import weights
 from core.ranking.features import SOURCE_NAMES, feature_names
 from core.ranking.mixture import Share, describe_sources, mixer_inputs, spread
+from core.ranking.paths import Sources
 from core.ranking.phrases import steps, strands_of
-from core.ranking.sources import Sources
 from core.store import Store
 from core.suggesting.prediction import observe, predict
 
@@ -105,7 +105,7 @@ def _step_rows(store: Store, moment: Moment) -> Iterator[tuple[tuple[float, ...]
     mass = dict(mixture.ranked()[:_FIRSTS]).get(first, 0.0)
     strands = strands_of(mixture, [first])[first] if mass else []
     for depth, right in enumerate(moment.to_come[1:], 1):
-        offered = steps(strands, tuple(moment.to_come[:depth]), mass, evidence)
+        offered = steps(strands, tuple(moment.to_come[:depth]), mass, evidence, moment.model.agreement)
         yield from ((step.features, step.unit == right) for step in offered)
         strands, mass = next(((step.strands, step.weight) for step in offered if step.unit == right), ([], 0.0))
         if not strands:

@@ -14,7 +14,7 @@ from core.models.starter import starter_lines
 from core.ranking.evidence import Evidence
 from core.ranking.features import SourceName
 from core.ranking.mixture import Mixture, mix
-from core.ranking.sources import Sources
+from core.ranking.paths import Sources
 from core.store import Model, Store
 from core.suggesting import prediction
 from core.suggesting.evaluation import Keystrokes, offers_of
@@ -60,7 +60,7 @@ def _without(part: str) -> Iterator[None]:
     def mix_the_rest(tail: Tail, evidence: Evidence, sources: Sources) -> Mixture:
         return mix(tail, evidence, {name: source for name, source in sources.items() if not _SOURCES[part](name)})
 
-    first_units_only = patch("core.suggesting.suggest.grow", lambda mixture, firsts, evidence: firsts)
+    first_units_only = patch("core.suggesting.suggest.grow", lambda mixture, firsts, *_: firsts)
     with first_units_only if part == "phrases" else patch.object(prediction, "mix", mix_the_rest):
         yield
 

@@ -9,8 +9,8 @@ from core.importing.files.inputs import InputFile, Options
 from core.importing.files.reader import survey
 from core.store import Model, Store
 from core.store.embedded.program import usable_programs
+from core.store.records import make_record
 from core.store.scratch import private_store
-from core.store.sentences import make_record
 
 
 def scratch_store() -> AbstractContextManager[Store]:

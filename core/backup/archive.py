@@ -21,7 +21,7 @@ from core.store.access_keys import AccessKey
 from core.store.imports import Import
 from core.store.installation import FORMAT_VERSION
 from core.store.messages import PersonRecord
-from core.store.writes import Record
+from core.store.records import Record
 
 VERSION = 1
 SENTENCES_AN_ENTRY = 512

@@ -13,7 +13,7 @@ from core.models.rebuilding import unfinished_rebuild
 from core.settings import Settings
 from core.store import Model, Store
 from core.store.installation import FORMAT_VERSION
-from core.store.sentences import Stored
+from core.store.records import Stored
 
 
 def back_up(store: Store, settings: Settings, path: Path, report: Report = lambda _: None) -> Contents:

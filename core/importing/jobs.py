@@ -13,7 +13,7 @@ from core.models.rebuilding import recut_if_stale
 from core.store import Model, Store
 from core.store.imports import Import, State
 from core.store.jobs import LEASE_SECONDS, Job, Progress, taken_over
-from core.store.sentences import make_record
+from core.store.records import make_record
 
 
 def teach(store: Store, model: Model, checked: CheckedFiles, planned: Plan) -> Generator[Progress, None, None]:

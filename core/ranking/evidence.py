@@ -31,6 +31,7 @@ class Words(Struct, array_like=True):
     seen: int
     kinds: int
     counts: dict[str, int] = field(default_factory=dict)  # of the commonest with the prefix
+    provenance: dict[str, str] = field(default_factory=dict)  # of those among them that the guard must look at
 
 
 class Evidence(Struct):
@@ -38,6 +39,8 @@ class Evidence(Struct):
     tokens: int
     pairs: int
     repeats: int  # runs that were taught more than once
+    tagged: int  # tokens from conversations and visitors
+    reply_stamp: str  # changes whenever a reply comes or goes
     chinese: bool = False  # whether the model has Chinese words; told only with a prefix
     runs: list[Runs] = field(default_factory=list)  # up to the longest context that matched
     rows: list[Words] = field(default_factory=list)

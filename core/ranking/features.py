@@ -6,11 +6,24 @@ from msgspec import Struct
 
 from core.ranking.evidence import ORDERS, UNFINISHED
 
-OWN_ORDERS = (0, 1, 2, 5)
+SEARCH_ORDERS = (0, 1, 2, 5)  # the lengths of context by which messages, turns and replies are searched
+NAMES, NUMBERS = 0, 1
 LISTED_UNFINISHED = (1, 2, 3)
 
-SourceKind = Literal["context", "bigram", "skip-gram", "vocabulary", "word list", "pair list", "own"]
-# A kind and a length. For contexts and one's own messages, the length is the units of context.
+SourceKind = Literal[
+    "context",
+    "bigram",
+    "skip-gram",
+    "vocabulary",
+    "word list",
+    "pair list",
+    "own",
+    "turns",
+    "closest replies",
+    "replies",
+    "mention",
+]
+# A kind and a length. For contexts, and for what is searched, the length is the units of context.
 # For the rest, it is how much of a Chinese word is taken to be typed already: 0 where the last word is finished.
 SourceName = tuple[SourceKind, int]
 SOURCE_NAMES: tuple[SourceName, ...] = (
@@ -21,7 +34,12 @@ SOURCE_NAMES: tuple[SourceName, ...] = (
     *(("vocabulary", length) for length in (0, *UNFINISHED)),
     ("pair list", 0),
     *(("word list", length) for length in (0, *LISTED_UNFINISHED)),
-    *(("own", order) for order in OWN_ORDERS),
+    *(("own", order) for order in SEARCH_ORDERS),
+    *(("turns", order) for order in SEARCH_ORDERS),
+    *(("closest replies", order) for order in SEARCH_ORDERS),
+    *(("replies", order) for order in SEARCH_ORDERS),
+    ("mention", NAMES),
+    ("mention", NUMBERS),
 )
 
 
@@ -46,6 +64,7 @@ class SettingFeatures(Struct):
     tokens: int
     pairs: int
     repeats: int
+    tagged: int
 
 
 class StepFeatures(Struct):
@@ -68,6 +87,14 @@ class StepFeatures(Struct):
     han_by_support: float
 
 
+class ConversationFeatures(Struct):
+    """How much of a step's weight comes from the conversation, as plain shares."""
+
+    from_turns: float
+    from_replies: float
+    from_guarded: float
+
+
 class JointFeatures(Struct):
     """The rest of a step: the last unit and the next, and the model. They recur, so they are worked out once."""
 
@@ -79,6 +106,7 @@ class JointFeatures(Struct):
     after_long: bool
     model_repeats: float  # the share of the model's text that was taught more than once
     model_size: float
+    model_tagged: float  # the share that is tagged, in which repeats are not seen
 
 
 def feature_names() -> dict[str, list[str]]:
@@ -88,5 +116,9 @@ def feature_names() -> dict[str, list[str]]:
     return {
         "inputs": [*inputs, *SettingFeatures.__struct_fields__],
         "outputs": [*(f"{source}: {part}" for source in sources for part in ("again", "at all")), "unseen"],
-        "step": [*StepFeatures.__struct_fields__, *JointFeatures.__struct_fields__],
+        "step": [
+            *StepFeatures.__struct_fields__,
+            *ConversationFeatures.__struct_fields__,
+            *JointFeatures.__struct_fields__,
+        ],
     }

@@ -15,7 +15,7 @@ from msgspec.structs import astuple
 
 from core.ranking.evidence import Evidence
 from core.ranking.features import SOURCE_NAMES, SettingFeatures, SourceFeatures, SourceName
-from core.ranking.sources import Source, Sources
+from core.ranking.paths import Source, Sources
 from core.ranking.weights import fitted, run_mixer
 from core.text.folding import is_word
 from core.text.tail import Tail
@@ -71,6 +71,7 @@ def mixer_inputs(tail: Tail, evidence: Evidence, described: list[SourceFeatures]
         tokens=evidence.tokens,
         pairs=evidence.pairs,
         repeats=evidence.repeats,
+        tagged=evidence.tagged,
     )
     return np.log1p(np.fromiter(chain(*map(astuple, described), astuple(setting)), np.float64))
 

@@ -1,85 +1,72 @@
-"""The sources of a prediction. Each counts what came next in one kind of context."""
+"""The sources that come from a model's counts, and from the word lists."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
-from msgspec import Struct
-
+from core.ranking import guard
 from core.ranking.evidence import ORDERS, Evidence, Question, Words
-from core.ranking.features import LISTED_UNFINISHED, OWN_ORDERS, SourceName
+from core.ranking.features import LISTED_UNFINISHED
+from core.ranking.paths import Counted, Path, Source, Sources, by_first_unit
 from core.ranking.wordlists import chinese_words, english_pairs, english_words
 from core.text.folding import is_han, is_word
-from core.text.history import continuations
 from core.text.tail import Tail
-from core.text.units import END, join, units_of
+from core.text.units import units_of
 
-_OWN_MATCHES = 12
 _LISTED_WORDS = 12
 
-# A way that the text went on: its units, and how many times over it counts.
-Path = tuple[Sequence[str], int]
+
+def taught_sources(tail: Tail, question: Question, evidence: Evidence, agreement: int) -> Sources:
+    return _from_runs(question, evidence, agreement) | _from_words(tail, question, evidence, agreement)
 
 
-class Source(Struct, frozen=True):
-    counts: dict[str, int]  # of the next unit
-    seen: int  # how often the context was seen
-    matched: int  # how much of that the prefix leaves, or how many kinds of word
-    paths: dict[str, list[Path]]  # the same counts, with the units that came after
-    order: int = 0  # the units of context that the paths matched
-    # Whether its paths count as evidence for a phrase. They do not if a shorter context has counted the same text.
-    is_new_text: bool = False
-
-
-Sources = dict[SourceName, Source]
-
-
-def sources_at_hand(tail: Tail, history: bytes) -> Sources:
-    """The word lists and the typist's own messages, which need nothing from the model."""
+def _from_runs(question: Question, evidence: Evidence, agreement: int) -> Sources:
     sources: Sources = {}
-    _add_word_lists(sources, tail)
-    _add_own(sources, tail, history)
-    return sources
-
-
-def taught_sources(tail: Tail, question: Question, evidence: Evidence) -> Sources:
-    sources: Sources = {}
-    _add_runs(sources, question, evidence)
-    _add_words(sources, tail, question, evidence)
-    return sources
-
-
-def _add_runs(sources: Sources, question: Question, evidence: Evidence) -> None:
-    shorter = Source({}, 0, 0, {})
+    shorter, sampled, caps = Source({}, 0, 0, {}), 0, _is_well_known(evidence)
     for order, context, runs in zip(ORDERS, question.contexts, evidence.runs, strict=False):
         if runs.sample:
-            counts, paths = _sampled(runs.sample, context.count(" "), "")
-            is_sampled = shorter.matched > sum(shorter.counts.values())
-            shorter = Source(counts, runs.seen, runs.matched, paths, order, is_sampled or not shorter.counts)
+            counts, paths = _sampled(runs.sample, context.count(" "), "", agreement, caps)
+            shorter = Source(counts, runs.seen, runs.matched, paths, order, shorter.matched > sampled or not sampled)
+            sampled = runs.sample.count("\n") + 1
         else:  # It matches just what the shorter context does.
             shorter = Source(shorter.counts, runs.seen, shorter.matched, shorter.paths, order)
         sources["context", order] = shorter
-    if evidence.skips:
-        counts, paths = _sampled(evidence.skips.sample, question.skipping.count(" ") + 1, question.prefix)
-        sources["skip-gram", 0] = Source(counts, evidence.skips.seen, sum(counts.values()), paths, 1, True)
+    if skips := evidence.skips:
+        counts, paths = _sampled(skips.sample, question.skipping.count(" ") + 1, question.prefix, agreement, True)
+        sources["skip-gram", 0] = Source(counts, skips.seen, sum(counts.values()), paths, 1, True)
+    return sources
+
+
+def _is_well_known(evidence: Evidence) -> bool:
+    """Whether the shortest context was often seen, leaving aside what visitors taught."""
+    if not (evidence.tagged and evidence.runs):
+        return False
+    runs = evidence.runs[0]
+    from_visitors = runs.matched * runs.sample.count(guard.VISITOR) / (runs.sample.count("\n") + 1)
+    return runs.seen - from_visitors >= guard.WELL_KNOWN
 
 
 @lru_cache(maxsize=1 << 11)
-def _sampled(sample: str, context_units: int, prefix: str) -> tuple[dict[str, int], dict[str, list[Path]]]:
-    paths = [tuple(line.split(" ")[context_units:-1]) for line in sample.split("\n")]
-    return _by_first_unit([path for path in paths if path and path[0].startswith(prefix)] if prefix else paths)
+def _sampled(sample: str, context_units: int, prefix: str, agreement: int, caps_visitors: bool) -> Counted:
+    sightings = guard.read_runs(sample.split("\n"), context_units, caps_visitors)
+    if prefix:
+        sightings = [each for each in sightings if each[0] and each[0][0].startswith(prefix)]
+    return by_first_unit(sightings, agreement)
 
 
-def _add_words(sources: Sources, tail: Tail, question: Question, evidence: Evidence) -> None:
-    def of(words: Words, prefix: str, bilingual: bool) -> Source:
+def _from_words(tail: Tail, question: Question, evidence: Evidence, agreement: int) -> Sources:
+    def of(words: Words, prefix: str, bilingual: bool, seen: int) -> Source:
+        counts = guard.admit_words(words.counts, words.provenance, agreement, seen)
         if tail.prefix:
-            return Source(words.counts, words.seen, words.kinds, {})
-        counts = _in_language(words.counts, tail) if bilingual and not prefix else words.counts
+            return Source(counts, words.seen, words.kinds, {})
+        counts = _in_language(counts, tail) if bilingual and not prefix else counts
         return _of_words(counts, len(units_of(prefix)), words.seen, words.kinds)
 
+    sources: Sources = {}
     for length, (row, (word, prefix)) in enumerate(zip(evidence.rows, question.rows, strict=True)):
-        sources["bigram", length] = of(row, prefix, bilingual=not is_word(word))
+        # A line's start is no word, and has no count of its own.
+        sources["bigram", length] = of(row, prefix, not is_word(word), row.seen or sum(row.counts.values()))
     for length, (words, prefix) in enumerate(zip(evidence.vocabulary, question.prefixes, strict=True)):
-        sources["vocabulary", length] = of(words, prefix, bilingual=True)
+        sources["vocabulary", length] = of(words, prefix, True, evidence.tokens)
+    return sources
 
 
 def _in_language(counts: dict[str, int], tail: Tail) -> dict[str, int]:
@@ -90,42 +77,12 @@ def _in_language(counts: dict[str, int], tail: Tail) -> dict[str, int]:
     return {word: count for word, count in counts.items() if is_han(word) == chinese or not word.isalpha()} or counts
 
 
-def _add_word_lists(sources: Sources, tail: Tail) -> None:
+def listed_sources(tail: Tail) -> Sources:
     if tail.prefix or not tail.has_chinese:
-        sources["word list", 0] = _listed_english(tail.prefix)
-        sources["pair list", 0] = _listed_english_after(tail.words[-1], tail.prefix)
-        return
-    sources["word list", 0] = _listed_chinese("")
-    if tail.in_chinese:
-        for length in LISTED_UNFINISHED:
-            sources["word list", length] = _listed_chinese("".join(tail.units[-length:]))
-
-
-def _add_own(sources: Sources, tail: Tail, history: bytes) -> None:
-    history += f"\n {join(tail.units[:-1])}{END}".encode()  # the line so far is the most recent of all
-    # With no context and no prefix, the latest words would only be repeated.
-    orders = [order for order in OWN_ORDERS if order <= len(tail.units) and (order or tail.prefix)]
-    contexts = [join(tail.units[-order:]) if order else "" for order in orders]
-    for order, found in zip(orders, continuations(history, contexts, tail.prefix, _OWN_MATCHES), strict=False):
-        counts, paths = _by_first_unit(found)
-        sources["own", order] = Source(counts, len(history), len(found), paths, order, order == orders[0])
-
-
-def _by_first_unit(seen: list[tuple[str, ...]]) -> tuple[dict[str, int], dict[str, list[Path]]]:
-    times: dict[tuple[str, ...], int] = {}
-    for path in seen:
-        times[path] = times.get(path, 0) + 1
-    counts: dict[str, int] = {}
-    paths: dict[str, list[Path]] = {}
-    for entry in times.items():
-        if entry[0] and (first := entry[0][0]) != END:
-            if first in counts:
-                counts[first] += entry[1]
-                paths[first].append(entry)
-            else:
-                counts[first] = entry[1]
-                paths[first] = [entry]
-    return counts, paths
+        pairs = _listed_english_after(tail.words[-1], tail.prefix)
+        return {("word list", 0): _listed_english(tail.prefix), ("pair list", 0): pairs}
+    lengths = (0, *LISTED_UNFINISHED) if tail.in_chinese else (0,)
+    return {("word list", n): _listed_chinese("".join(tail.units[-n:]) if n else "") for n in lengths}
 
 
 def _of_words(words: dict[str, int], typed_units: int, seen: int, matched: int) -> Source:
@@ -136,7 +93,7 @@ def _of_words(words: dict[str, int], typed_units: int, seen: int, matched: int) 
         if units := units_of(word)[typed_units:]:
             counts[units[0]] = counts.get(units[0], 0) + count
             if len(units) > 1:
-                paths.setdefault(units[0], []).append((units, count))
+                paths.setdefault(units[0], []).append((units, count, None))
     return Source(counts, seen, matched, paths)
 
 

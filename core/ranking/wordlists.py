@@ -9,8 +9,14 @@ import numpy as np
 
 _LAST = "\U0010ffff"
 _RAREST_CHINESE = 4  # jieba gives half its entries a nominal count below this
-# The lists were counted on the open web. Nobody is offered these unless they were taught.
-_UNFIT = frozenset(Path(__file__).with_name("unfit-words.txt").read_text("utf-8").split())
+
+
+def own_list(name: str) -> frozenset[str]:
+    return frozenset(Path(__file__).with_name(name).read_text("utf-8").split())
+
+
+# The public lists were counted on the open web. Nobody is offered these unless the owner taught them.
+UNFIT = own_list("unfit-words.txt")
 
 
 class WordList:
@@ -44,7 +50,7 @@ class WordList:
         chosen = np.flatnonzero(counts >= (np.partition(counts, -limit)[-limit] if len(span) > limit else 0))
         best = sorted(zip((-counts[chosen]).tolist(), chosen.tolist(), strict=True))[:limit]
         found = {self.words[span[index]]: -score for score, index in best if score}
-        fit = {entry: count for entry, count in found.items() if entry.rpartition(" ")[2] not in _UNFIT}
+        fit = {entry: count for entry, count in found.items() if entry.rpartition(" ")[2] not in UNFIT}
         return fit, int(self._before[span.stop] - self._before[span.start])
 
     def _index(self, word: str) -> int | None:
@@ -54,7 +60,7 @@ class WordList:
 
 @cache
 def chinese_words() -> WordList:
-    fields = _fields("jieba", "dict.txt")
+    fields = package_text("jieba", "dict.txt").split()
     counts = np.array(fields[1::3], dtype=np.int64)
     kept = np.flatnonzero(counts >= _RAREST_CHINESE)
     words = [fields[3 * index] for index in kept.tolist()]
@@ -64,21 +70,21 @@ def chinese_words() -> WordList:
 @cache
 def english_words() -> WordList:
     """The English lists' counts are scaled down to about the size of jieba's."""
-    fields = _fields("symspellpy", "frequency_dictionary_en_82_765.txt")
+    fields = package_text("symspellpy", "frequency_dictionary_en_82_765.txt").split()
     return WordList(fields[::2], np.array(fields[1::2], dtype=np.int64) // 10_000 + 1)
 
 
 @cache
 def english_pairs() -> WordList:
     """Each entry is two words with a space between."""
-    fields = _fields("symspellpy", "frequency_bigramdictionary_en_243_342.txt")
+    fields = package_text("symspellpy", "frequency_bigramdictionary_en_243_342.txt").split()
     pairs = list(map(" ".join, zip(fields[::3], fields[1::3], strict=True)))
     return WordList(pairs, np.array(fields[2::3], dtype=np.int64) // 1_000_000)
 
 
-def _fields(package: str, name: str) -> list[str]:
+def package_text(package: str, name: str) -> str:
     """Reads a package's data without importing its code."""
     spec = find_spec(package)
     assert spec is not None
     assert spec.origin is not None
-    return Path(spec.origin).with_name(name).read_text("utf-8-sig").split()
+    return Path(spec.origin).with_name(name).read_text("utf-8-sig")

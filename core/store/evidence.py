@@ -80,7 +80,8 @@ def _request(keys: ModelKeys, question: Question, cached: Cached) -> bytes:
     ]
     request = {
         "keys": {
-            name: getattr(keys, name) for name in ("runs", "words", "alphabet", "initials", "followers", "ranked")
+            name: getattr(keys, name)
+            for name in ("runs", "words", "alphabet", "initials", "followers", "ranked", "provenance")
         },
         "limits": _LIMITS,
         "prefix": prefix,

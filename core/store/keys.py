@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 
 SENTENCES_A_PAGE = 128
 ID_LENGTH = 16
+AUTHORS, CONVERSATIONS, CUES = "by:", "talk:", "cue:"
 _OWNERS = re.compile(r":\{(ID)\}:(?:(ID):)?".replace("ID", f"[0-9a-f]{{{ID_LENGTH}}}"))
 
 
@@ -29,14 +30,19 @@ class ModelKeys:
         self.alphabet = base + "alphabet"  # sorted set: the words, in order
         self.ends = base + "ends"  # hash: how often each word had no follower
         self.imports = base + "imports"  # hash: what each import was to teach
-        # These take a word, a letter or a number at their end.
+        # These take a word, a letter, a digest or a number at their end.
         self.followers = base + "next:"  # hash: the raw bigram counts of one word
         self.ranked = base + "rank:"  # sorted set: the same by minus their count, for words with many followers
         self.initials = base + "initial:"  # sorted set: word by minus the number of words that it follows
         self.spellings = base + "form:"  # sorted set: form by minus its count
         self.runs = base + "run:"  # sorted set: runs of units, in order
         self.sentences = base + "text:"  # hash: one page of sentences
-        self.authors = base + "by:"  # sorted set: one author's sentence ids
+        self.authors = base + AUTHORS  # sorted set: one author's sentence ids
+        self.conversations = base + CONVERSATIONS  # sorted set: one conversation's sentence ids
+        self.cues = base + CUES  # sorted set: the ids of the replies that one cue came before
+        # Hash: where the counts of one word's followers come from. With no word, where the words' own counts do.
+        self.provenance = base + "from:"
+        self.voices = base + "voice:"  # hash: how often one voice had each word; with a + after it, each pair
         # These take the name of a job, such as an import's id.
         self.ledger = base + "ledger:"  # hash: how much of one request or import has been applied
         self.lease = base + "lease:"  # exists while a process works on that ledger

@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 
 from core.errors import Invalid, NotFound, TooLarge
+from core.ranking.details import details_of
 from core.store.database import Command
 from core.store.erasure import erasing
 from core.store.keys import ID_LENGTH, PersonKeys, digest
@@ -26,11 +27,12 @@ _MAX_HIDDEN_CHARS = 200
 _MESSAGE_ID_LENGTH = 10
 
 
-class Message(msgspec.Struct, frozen=True):
+class Message(msgspec.Struct, frozen=True, omit_defaults=True):
     id: str
     text: str
     learned: bool
     sent: Annotated[float, msgspec.Meta(description="Seconds since 1970, UTC.")]
+    conversation: Annotated[str, msgspec.Meta(description="A digest of the id that it was sent with, if any.")] = ""
 
 
 class Personal(NamedTuple):
@@ -51,11 +53,25 @@ class PersonRecord(msgspec.Struct, tag="person"):
 
 
 class Messages(StorePart):
-    def send(self, model: Model, person: str, text: str, learn: bool = True, once: str | None = None) -> Message:
+    def send(
+        self,
+        model: Model,
+        person: str,
+        text: str,
+        learn: bool = True,
+        once: str | None = None,
+        conversation: str | None = None,
+    ) -> Message:
         """Past the limits, the oldest message is dropped."""
-        message = Message(secrets.token_hex(_MESSAGE_ID_LENGTH // 2), clean_sentence(text), learn, time.time())
+        message = Message(
+            secrets.token_hex(_MESSAGE_ID_LENGTH // 2),
+            clean_sentence(text),
+            learn,
+            time.time(),
+            conversation_voice(conversation),
+        )
         keys = self._keys(model, person)
-        line = history_line(message.id, cut_line(message.text, model.custom_words)) if message.learned else ""
+        line = _history_line(message, model) if message.learned else ""
         fingerprint = digest(message.text)
         receipts = [] if once is None else [keys.once + digest(once)]
         receipt = self._database.script("messages")(
@@ -171,6 +187,16 @@ class Messages(StorePart):
 
     def _keys(self, model: Model, person: str) -> PersonKeys:
         return self._keyspace.person(person, model.id)
+
+
+def conversation_voice(conversation: str | None) -> str:
+    """The caller's id may be a page's address, so only a digest of it is kept."""
+    return digest(conversation)[:8] if conversation else ""
+
+
+def _history_line(message: Message, model: Model) -> str:
+    cut, voice = cut_line(message.text, model.custom_words), message.conversation
+    return history_line(message.id, cut, voice, details_of(cut, model.custom_words) if voice else ())
 
 
 def _encode(message: Message) -> str:

@@ -19,6 +19,8 @@ from core.store.registry import Change
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 _SWEEP_KEYS = 500
+# Agreement is seen in a sample of 24 runs, so a much higher number could never be met.
+LEAST_AGREEMENT, MOST_AGREEMENT = 2, 10
 
 
 class Model(msgspec.Struct, frozen=True):
@@ -29,6 +31,11 @@ class Model(msgspec.Struct, frozen=True):
     blocked: tuple[str, ...] = ()
     custom_words: tuple[str, ...] = ()
     created: float = 0.0
+    agreement: int = LEAST_AGREEMENT  # how many conversations must agree on guarded text
+
+    def unguarded(self) -> "Model":
+        """The model with nothing held back, for the owner to study. Never store it."""
+        return msgspec.structs.replace(self, agreement=0)
 
 
 def new_model_id() -> str:
@@ -73,6 +80,12 @@ class Models(StorePart):
         return model
 
     def update(self, model: Model, **changes: Any) -> Model:
+        if not LEAST_AGREEMENT <= changes.get("agreement", LEAST_AGREEMENT) <= MOST_AGREEMENT:
+            raise Invalid(
+                "The number of conversations that must agree is {least} to {most}. Choose one of those.",
+                least=LEAST_AGREEMENT,
+                most=MOST_AGREEMENT,
+            )
         return self.change(model, lambda current: msgspec.structs.replace(current, **changes))
 
     def change(self, model: Model, edit: Callable[[Model], Model]) -> Model:

@@ -13,23 +13,31 @@ from core.text.units import END, START, join
 
 # Redis packs a sorted set tightly while no member is over 64 bytes. The rest is room to number repeats.
 RUN_BYTES = 60
+TAGGED_RUN_BYTES = 52
 # Runs share buckets by their first two units, as a key for each pair would cost more than its runs.
 _BUCKETS = 1 << 16
 # A pair's runs are spread over this many buckets by their third unit, so that most buckets stay small enough to pack.
 _SPREAD = 8
 
 
-def runs_of(units: list[str]) -> list[str]:
-    """Bucket, run, bucket, run... A run has at least three units: two to be found by, and one to predict."""
+def runs_of(units: list[str], tag: str = "", details: int = 0) -> list[str]:
+    """Bucket, run, bucket, run... A run has at least three units: two to be found by, and one to predict.
+
+    A tag ends each run, and then the part of the mask `details` that the run covers.
+    """
     text = join([*units, END]).encode()
     offsets = [0, *accumulate([len(unit) + 1 for unit in text.split(b" ")[:-1]])]
+    longest = TAGGED_RUN_BYTES if tag else RUN_BYTES
     found: list[str] = []
     for first, third in enumerate(units[2:]):
         if first == 1 and units[1] == START:
             continue  # the run before it, which opens with both START marks, covers this one
         start = offsets[first]
-        end = offsets[max(first + 3, bisect_right(offsets, start + RUN_BYTES) - 1)]
-        found += _bucket(crc32(text[start : offsets[first + 2]]), ord(third[0])), text[start:end].decode()
+        last = max(first + 3, bisect_right(offsets, start + longest) - 1)
+        run = text[start : offsets[last]].decode() + tag
+        if details and (mask := details >> first & (1 << last - first) - 1):
+            run += f"{mask:x}"
+        found += _bucket(crc32(text[start : offsets[first + 2]]), ord(third[0])), run
     return found
 
 

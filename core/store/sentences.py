@@ -6,13 +6,14 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from core.errors import Invalid, NotFound, TooLarge
+from core.store.database import Command
 from core.store.erasure import erasing
 from core.store.imports import Imports
 from core.store.keys import SENTENCES_A_PAGE, digest
 from core.store.models import Model
 from core.store.part import StorePart
-from core.store.writes import Ledger, Record, apply_write, apply_writes, encode_write
-from core.text.cut import cut_line
+from core.store.records import Origin, Record, Stored, Trust, decode_record, make_record
+from core.store.writes import Ledger, apply_write, apply_writes, encode_write
 from core.text.sentence import clean_sentence
 
 MAX_BATCH = 1000
@@ -20,10 +21,9 @@ ONCE_SECONDS = 24 * 3600
 # About this much text goes into one Redis call, which keeps each to a few milliseconds.
 _CHUNK_BYTES = 1500
 _PAGES_A_READ = 8
+_VISITOR_CHARS = 3  # hexadecimal, so a million addresses share each value
 
-decode_record = msgspec.json.Decoder(Record).decode
 T = TypeVar("T")
-Stored = tuple[int, Record]
 
 
 class Sentence(NamedTuple):
@@ -34,16 +34,25 @@ class Sentence(NamedTuple):
 
 
 class Sentences(StorePart):
-    def teach(self, model: Model, texts: Sequence[str], author: str, once: str | None = None) -> list[str]:
-        """Checks the whole batch, then teaches it. A repeat with the same `once` finishes it, and counts once."""
+    def teach(
+        self, model: Model, texts: Sequence[str], author: str, once: str | None = None, visitor: str = ""
+    ) -> list[str]:
+        """Checks the whole batch, then teaches it. A repeat with the same `once` finishes it, and counts once.
+
+        `visitor` tells apart those who are not the owner. So little of it is kept that it cannot be traced.
+        """
         lines = clean_batch(texts)
-        ledger = None
-        if once is not None:
-            key = self._keyspace.model(model.id).ledger + digest(author, once)
-            ledger = Ledger(key, digest(*lines), seconds=ONCE_SECONDS)
-        author = digest(author)
-        records = (make_record(model, line, author) for line in lines)
-        return [str(id) for ids in self.append(model, records, ledger) for id in ids]
+        origin = Origin(Trust.VISITOR, digest(model.id, visitor)[:_VISITOR_CHARS]) if visitor else None
+        records = (make_record(model, line, digest(author), origin=origin) for line in lines)
+        return [str(id) for ids in self.append(model, records, self.ledger(model, author, once, lines)) for id in ids]
+
+    def ledger(self, model: Model, author: str, once: str | None, texts: Sequence[str]) -> Ledger | None:
+        """Lets a request that has an Idempotency-Key count once."""
+        if once is None:
+            return None
+        return Ledger(
+            self._keyspace.model(model.id).ledger + digest(author, once), digest(*texts), seconds=ONCE_SECONDS
+        )
 
     def append(
         self, model: Model, records: Iterable[Record], ledger: Ledger | None = None, offset: int = 0
@@ -51,7 +60,7 @@ class Sentences(StorePart):
         """Teaches in short atomic chunks, and yields each one's ids. `offset` is how far the ledger has come."""
 
         def writes(offset: int) -> Iterator[tuple[bytes, int]]:
-            for chunk in _chunks(records, lambda record: record.text):
+            for chunk in _chunks(records, _size):
                 step = ledger and msgspec.structs.replace(ledger, offset=offset)
                 added = [(None, record) for record in chunk]
                 yield encode_write(self._database, model, added=added, ledger=step), len(chunk)
@@ -63,13 +72,13 @@ class Sentences(StorePart):
 
     def put(self, model: Model, sentences: Iterable[Stored]) -> None:
         """Teaches sentences under the ids that they had elsewhere."""
-        chunks = _chunks(sentences, lambda stored: stored[1].text)
+        chunks = _chunks(sentences, lambda stored: _size(stored[1]))
         writes = ((encode_write(self._database, model, added=chunk), None) for chunk in chunks)
         list(apply_writes(self._database, model, writes))
 
     def forget(self, model: Model, id: str, author: str | None = None) -> None:
         """With an author, only their own sentence is found."""
-        found = self._read(model, [int(id)] if id.isascii() and id.isdigit() and len(id) < 16 else [])
+        found = self.read(model, [int(id)] if id.isascii() and id.isdigit() and len(id) < 16 else [])
         if not found or (author is not None and found[0][1].author != digest(author)):
             raise NotFound("There is no such sentence. It may have been removed already.")
         record = found[0][1]
@@ -78,8 +87,7 @@ class Sentences(StorePart):
         sum(self.remove(model, found))
 
     def forget_author(self, model: Model, author: str) -> None:
-        while found := self._read(model, self._ids_by(model, author, 0, SENTENCES_A_PAGE)):
-            sum(self.remove(model, found))
+        self._forget_listed(model, self._keyspace.model(model.id).authors + digest(author))
 
     def remove(self, model: Model, sentences: Iterable[Stored]) -> Iterator[int]:
         """Forgets in short atomic chunks, and yields the size of each."""
@@ -87,16 +95,26 @@ class Sentences(StorePart):
             yield from self._rewrite(model, sentences, lambda chunk: [])
 
     def recut(self, model: Model, sentences: Iterable[Stored]) -> Iterator[int]:
-        """Counts again those that would now be cut into other words. Each swap is atomic, so the model serves on."""
+        """Counts again those that would now be cut into other words."""
+        return self.revise(
+            model, sentences, lambda _, old: make_record(model, old.text, old.author, old.import_id, old.origin)
+        )
 
-        def fresh(chunk: list[Stored]) -> list[Stored]:
-            return [(id, make_record(model, old.text, old.author, old.import_id)) for id, old in chunk]
+    def revise(self, model: Model, sentences: Iterable[Stored], edit: Callable[[int, Record], Record]) -> Iterator[int]:
+        """Counts again those that the edit changes. Each swap is atomic, so the model serves on."""
+        changed = ((id, old) for id, old in sentences if edit(id, old) != old)
+        return self._rewrite(model, changed, lambda chunk: [(id, edit(id, old)) for id, old in chunk])
 
-        return self._rewrite(model, (stored for stored in sentences if fresh([stored]) != [stored]), fresh)
+    def forget_conversation(self, model: Model, id: str) -> None:
+        key = self._keyspace.model(model.id).conversations + digest(id)
+        if not self._client.exists(key):
+            raise NotFound("There is no such conversation. It may have been removed already.")
+        self._forget_listed(model, key)
 
     def by_author(self, model: Model, author: str, offset: int = 0, limit: int = 50) -> list[Sentence]:
         """Newest first."""
-        return list(map(_sentence, self._read(model, self._ids_by(model, author, offset, limit))))
+        ids = self._listed(self._keyspace.model(model.id).authors + digest(author), offset, limit)
+        return list(map(_sentence, self.read(model, ids)))
 
     def count_by(self, model: Model, author: str) -> int:
         return self._client.zcard(self._keyspace.model(model.id).authors + digest(author))
@@ -124,16 +142,18 @@ class Sentences(StorePart):
                 reads.hgetall(f"{self._keyspace.model(model.id).sentences}{number}")
             yield from zip(some, reads.execute(raise_on_error=False), strict=True)
 
-    def _ids_by(self, model: Model, author: str, offset: int, limit: int) -> list[int]:
-        key = self._keyspace.model(model.id).authors + digest(author)
+    def _forget_listed(self, model: Model, key: str) -> None:
+        while found := self.read(model, self._listed(key, 0, SENTENCES_A_PAGE)):
+            sum(self.remove(model, found))
+
+    def _listed(self, key: str, offset: int, limit: int) -> list[int]:
         return [int(id) for id in self._client.zrevrange(key, offset, offset + limit - 1)]  # type: ignore[arg-type]
 
-    def _read(self, model: Model, ids: list[int]) -> list[Stored]:
+    def read(self, model: Model, ids: list[int]) -> list[Stored]:
         pages = self._keyspace.model(model.id).sentences
-        reads = self._client.pipeline(transaction=False)
-        for id in ids:
-            reads.hget(f"{pages}{id // SENTENCES_A_PAGE}", str(id))
-        return [(id, decode_record(raw)) for id, raw in zip(ids, reads.execute(), strict=True) if raw]
+        reads: list[Command] = [("HGET", f"{pages}{id // SENTENCES_A_PAGE}", id) for id in ids]
+        found = self._database.together(reads) if ids else []
+        return [(id, decode_record(raw)) for id, raw in zip(ids, found, strict=True) if raw]
 
     def _rewrite(
         self, model: Model, sentences: Iterable[Stored], replace: Callable[[list[Stored]], list[Stored]]
@@ -141,17 +161,12 @@ class Sentences(StorePart):
         def write(chunk: list[Stored]) -> bytes:
             return encode_write(self._database, model, chunk, replace(chunk))
 
-        chunks = _chunks(sentences, lambda stored: stored[1].text)
+        chunks = _chunks(sentences, lambda stored: _size(stored[1]))
         for applied, chunk in apply_writes(self._database, model, ((write(chunk), chunk) for chunk in chunks)):
             # Somebody got to one of them first: go on with what stands now.
-            while applied is None and (chunk := self._read(model, [id for id, _ in chunk])):
+            while applied is None and (chunk := self.read(model, [id for id, _ in chunk])):
                 applied = apply_write(self._database, model, write(chunk))
             yield len(chunk)
-
-
-def make_record(model: Model, line: str, author: str = "", import_id: str = "") -> Record:
-    """`line` has passed `clean_sentence`, and `author` is a digest."""
-    return Record(line, author, import_id, cut_line(line, model.custom_words))
 
 
 def _sentence(stored: Stored) -> Sentence:
@@ -171,12 +186,18 @@ def clean_batch(texts: Sequence[str]) -> list[str]:
     return lines
 
 
-def _chunks(items: Iterable[T], text_of: Callable[[T], str]) -> Iterator[list[T]]:
+def _size(record: Record) -> int:
+    """About how much work it is for Redis, in bytes of plain text."""
+    size = len(record.text.encode()) + 10
+    return size * 3 // 2 + len(record.origin.cues) // 5 if record.origin else size
+
+
+def _chunks(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
     chunk: list[T] = []
     size = 0
     for item in items:
         chunk.append(item)
-        size += len(text_of(item).encode()) + 10
+        size += size_of(item)
         if size >= _CHUNK_BYTES:
             yield chunk
             chunk, size = [], 0

@@ -17,6 +17,7 @@ from core.store.installation import Installation
 from core.store.messages import Messages
 from core.store.models import Model, Models
 from core.store.receipts import Receipts
+from core.store.replies import Replies
 from core.store.sentences import Sentences
 from core.store.staging import Staging
 
@@ -36,6 +37,7 @@ class Store(Database):
         self.messages = Messages(self)
         self.counts = Counts(self)
         self.evidence = EvidenceReader(self)
+        self.replies = Replies(self)
         self.counters = Counters(self)
         self.receipts = Receipts(self)
 

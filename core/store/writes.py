@@ -7,23 +7,15 @@ import msgspec
 from msgspec import Struct
 
 from core.errors import Conflict
+from core.ranking.cues import unpack_cues
 from core.store.database import Database
-from core.store.keys import SENTENCES_A_PAGE
+from core.store.keys import AUTHORS, CONVERSATIONS, CUES, SENTENCES_A_PAGE
 from core.store.models import Model, no_such_model
 from core.store.pacing import Pacer
+from core.store.records import Record, Trust
 from core.store.tally import FEW_FOLLOWERS, tally
-from core.text.cut import Cut
 
 T = TypeVar("T")
-
-
-class Record(Struct, array_like=True, frozen=True):
-    """A sentence as it is stored."""
-
-    text: str
-    author: str  # a digest; empty for an import
-    import_id: str  # the import that brought it, if any
-    cut: Cut
 
 
 class Ledger(Struct, frozen=True, omit_defaults=True):
@@ -42,7 +34,7 @@ class LedgerClosed(Conflict):
 class _Entry(Struct, omit_defaults=True):
     record: str
     id: int | None = None
-    author: str = ""
+    indexes: list[str] = []  # the sorted sets that list its id, by what follows the model's id in their names
 
 
 def encode_write(
@@ -55,19 +47,29 @@ def encode_write(
     """The argument for write.lua. An added sentence with no id gets the next one."""
 
     def entries(sentences: Sequence[tuple[int | None, Record]]) -> list[_Entry]:
-        return [_Entry(msgspec.json.encode(record).decode(), id, record.author) for id, record in sentences]
+        return [_Entry(msgspec.json.encode(record).decode(), id, _indexes(record)) for id, record in sentences]
 
     write = {
         "keys": vars(database.keyspace.model(model.id)),
         "page_size": SENTENCES_A_PAGE,
         "few_followers": FEW_FOLLOWERS,
         "removed": entries(removed),
-        "forgotten": tally(record.cut for _, record in removed),
+        "forgotten": tally(record for _, record in removed),
         "added": entries(added),
-        "taught": tally(record.cut for _, record in added),
+        "taught": tally(record for _, record in added),
+        "replies": [sum(bool(each.origin and each.origin.cues) for _, each in side) for side in (removed, added)],
         "ledger": ledger or False,
     }
     return msgspec.json.encode(write)
+
+
+def _indexes(record: Record) -> list[str]:
+    names = [AUTHORS + record.author] if record.author else []
+    if origin := record.origin:
+        names += [CUES + cue for cue in unpack_cues(origin.cues)]
+        if origin.trust in (Trust.GUARDED, Trust.APPROVED) and not record.import_id:  # An import is undone as a whole.
+            names.append(CONVERSATIONS + origin.voice)
+    return names
 
 
 def apply_writes(database: Database, model: Model, writes: Iterator[tuple[bytes, T]]) -> Iterator[tuple[int | None, T]]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from core.ranking import pinyin, typos
 from core.ranking.mixture import Mixture
-from core.ranking.phrases import Phrase, strands_of
+from core.ranking.phrases import Phrase, agreed_paths, strands_of
 from core.ranking.wordlists import english_words
 from core.store import Model, Store
 from core.suggesting.prediction import Prediction, predict
@@ -65,7 +65,7 @@ def _pinyin(store: Store, model: Model, exact: Prediction) -> tuple[Scores, floa
     as_typed = mixture.unseen * (_listed_share(tail.prefix) / 4 + sum(scores[word] for word in latin))
     as_typed += sum(chance for unit, chance in mixture.probabilities().items() if unit.startswith(tail.prefix))
     scores = {word: mixture.unseen * score for word, score in scores.items() if _may_begin(letters, word)}
-    for word, chance in _expected_chinese(mixture, letters, scores).items():
+    for word, chance in _expected_chinese(mixture, letters, scores, model.agreement).items():
         scores[word] = scores.get(word, 0.0) + chance
     odds = _PINYIN_ODDS_AFTER_CHINESE if tail.has_chinese else _PINYIN_ODDS_AT_START
     return {word: odds * score * pinyin.spelling_chance(letters, word) for word, score in scores.items()}, as_typed
@@ -82,6 +82,9 @@ def _typos(store: Store, model: Model, exact: Prediction) -> Scores:
 def _backed_off(store: Store, model: Model, exact: Prediction, listed: Scores, prefixes: list[str]) -> Scores:
     """Scores words by a fixed blend of bigram, vocabulary and word list. It covers far more words than ranking."""
     followers, counts = store.evidence.words(model, exact.tail.words[-1], list(listed), prefixes)
+    if exact.evidence.tagged:
+        followers = store.counts.admit(model, exact.tail.words[-1], followers)
+        counts = store.counts.admit(model, "", counts)
     followed, tokens = exact.evidence.rows[0].seen + 1, exact.evidence.tokens + 1000
     return {
         word: followers.get(word, 0) / followed / 2 + counts.get(word, 0) / tokens / 4 + listed.get(word, 0.0) / 4
@@ -89,7 +92,7 @@ def _backed_off(store: Store, model: Model, exact: Prediction, listed: Scores, p
     }
 
 
-def _expected_chinese(mixture: Mixture, letters: str, known: Iterable[str]) -> Scores:
+def _expected_chinese(mixture: Mixture, letters: str, known: Iterable[str], agreement: int) -> Scores:
     """How likely the context makes each Chinese word: the `known` ones, and any that followed it when taught."""
     chances = {unit: chance for unit, chance in mixture.probabilities().items() if _may_begin(letters, unit)}
     known = set(known)
@@ -97,10 +100,10 @@ def _expected_chinese(mixture: Mixture, letters: str, known: Iterable[str]) -> S
     for first, strands in strands_of(mixture, list(chances)).items():
         if first in known:  # the sources list no path for a word of one character
             expected[first] = max(0.0, chances[first] - sum(strand.weight for strand in strands))
-        for strand in strands:
-            run = "".join(takewhile(is_han, strand.path[:_LONGEST_PHRASE]))
+        for path, weight in agreed_paths(strands, agreement, _LONGEST_PHRASE):
+            run = "".join(takewhile(is_han, path))
             for words in accumulate(chinese.cut(run)):
-                expected[words] = expected.get(words, 0.0) + strand.weight
+                expected[words] = expected.get(words, 0.0) + weight
                 if len(words) >= len(letters):
                     break
     return expected

@@ -4,10 +4,14 @@ from typing import NamedTuple
 
 from core.ranking.evidence import Evidence, ask
 from core.ranking.mixture import Mixture, mix
-from core.ranking.sources import Sources, sources_at_hand, taught_sources
+from core.ranking.paths import Sources
+from core.ranking.searched import own_sources, scene_sources
+from core.ranking.sources import listed_sources, taught_sources
 from core.store import Model, Store
-from core.store.messages import Personal
+from core.store.messages import Personal, conversation_voice
+from core.suggesting.scenes import read_context
 from core.text.tail import Tail
+from core.text.turns import Turn
 
 
 class Query(NamedTuple):
@@ -15,6 +19,8 @@ class Query(NamedTuple):
 
     text: str  # before the caret
     typist: str | Personal | None = None  # a person whose messages are stored, or the messages themselves
+    context: tuple[Turn, ...] = ()  # the latest turns, oldest first, as `cues.latest` gives them
+    conversation: str | None = None  # any id of the caller's
 
 
 class Prediction(NamedTuple):
@@ -33,11 +39,17 @@ def predict(store: Store, model: Model, query: Query, tail: Tail) -> Prediction:
 
 
 def observe(store: Store, model: Model, query: Query, tail: Tail) -> tuple[Personal, Evidence, Sources]:
+    reading = read_context(store, model, query.context) if query.context else None
+
     def at_hand(stored: Personal) -> tuple[Personal, Sources]:
         personal = query.typist if isinstance(query.typist, Personal) else stored
-        return personal, sources_at_hand(tail, personal.history)
+        sources = listed_sources(tail) | own_sources(tail, personal.history, conversation_voice(query.conversation))
+        return personal, sources | scene_sources(tail, reading.scene, model.agreement) if reading else sources
 
     question = ask(tail)
     person = query.typist if isinstance(query.typist, str) else None
     evidence, (personal, sources) = store.evidence.read(model, question, person, at_hand)
-    return personal, evidence, sources | taught_sources(tail, question, evidence)
+    if reading and reading.stamp != evidence.reply_stamp:
+        reading = read_context(store, model, query.context, evidence.reply_stamp)
+        _, sources = at_hand(personal)
+    return personal, evidence, sources | taught_sources(tail, question, evidence, model.agreement)

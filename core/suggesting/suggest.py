@@ -9,11 +9,13 @@ from msgspec import Meta, Struct
 from core.ranking import wordlists
 from core.ranking.choice import choose
 from core.ranking.fitness import Barred, barred_runs, fitness, is_barred
+from core.ranking.guard import admitted
 from core.ranking.phrases import Phrase, grow
 from core.ranking.weights import fitted
 from core.store import Model, Store
 from core.suggesting.corrections import Corrections, correct
 from core.suggesting.prediction import Prediction, Query, predict
+from core.suggesting.scenes import WholeReply, read_context
 from core.text import writing
 from core.text.cut import OPENING_CAPITAL
 from core.text.history import latest_spelling
@@ -22,6 +24,7 @@ from core.text.tail import Tail, read_tail
 from core.text.tokens import tokenise
 
 _SPARE_FIRSTS = 3
+_MOST_WHOLE, _LEAST_WHOLE = 3, 0.04  # how many whole replies are offered, and how likely each must be
 
 
 class Suggestion(Struct, frozen=True):
@@ -34,6 +37,7 @@ class Offer(NamedTuple):
     suggestion: Suggestion
     phrase: Phrase
     corrected: bool  # whether it stands for pinyin or a typo
+    whole: WholeReply | None = None
 
 
 def warm_up() -> None:
@@ -66,7 +70,10 @@ def _rank_tail(store: Store, model: Model, query: Query, tail: Tail, limit: int)
     hidden = tuple(prediction.personal.hidden.decode().splitlines())
     bars = [barred_runs(texts, model.custom_words) for texts in (model.blocked, hidden) if texts]
     is_fit = fitness(tail, bars)
-    chosen = choose(candidates(prediction, bars, limit), tail, limit, is_fit)
+    whole = _whole_replies(store, model, query, tail, bars, limit) if query.context and not query.text.strip() else []
+    said, limit = {offer.phrase.units for offer in whole}, limit - len(whole)
+    phrases = candidates(prediction, bars, limit, model.agreement)
+    chosen = choose(phrases, tail, limit, (lambda each: each.units not in said and is_fit(each)) if said else is_fit)
     corrected: list[Phrase] = []
     if corrections := correct(store, model, prediction):
         corrected = list(islice(filter(is_fit, corrections.phrases), 1 if corrections.modest else limit))
@@ -74,13 +81,24 @@ def _rank_tail(store: Store, model: Model, query: Query, tail: Tail, limit: int)
     headwords = [writing.headwords(tail, phrase.units) for phrase in chosen]
     forms = read_forms(store, model, {headword for each in headwords for headword in each if headword}, prediction)
     texts = [writing.write(tail, phrase.units, its, forms) for phrase, its in zip(chosen, headwords, strict=True)]
-    return prediction, [
+    offers = [
         Offer(_suggestion(tail, text, phrase.probability), phrase, phrase in corrected)
         for phrase, text in zip(chosen, texts, strict=True)
     ]
+    return prediction, whole + offers
 
 
-def candidates(prediction: Prediction, bars: list[Barred], limit: int) -> list[Phrase]:
+def _whole_replies(store: Store, model: Model, query: Query, tail: Tail, bars: list[Barred], limit: int) -> list[Offer]:
+    """For an empty box. Some places are left for first words, which are right far more often."""
+    offers = []
+    for reply in read_context(store, model, query.context).whole_replies:
+        if reply.probability >= _LEAST_WHOLE and not is_barred(tail, reply.units, bars):
+            phrase = Phrase(reply.units, reply.probability)
+            offers.append(Offer(Suggestion(reply.text, "", reply.probability), phrase, False, reply))
+    return offers[: min(limit * 3 // 5, _MOST_WHOLE)] or [each for each in offers[:1] if each.phrase.probability > 0.5]
+
+
+def candidates(prediction: Prediction, bars: list[Barred], limit: int, agreement: int) -> list[Phrase]:
     tail = prediction.tail
     unwanted = writing.CLOSING if tail.spaced else ()
     firsts = (
@@ -88,17 +106,21 @@ def candidates(prediction: Prediction, bars: list[Barred], limit: int) -> list[P
         for unit, chance in prediction.mixture.ranked()
         if chance > 0 and unit not in unwanted and not (bars and is_barred(tail, (unit,), bars))
     )
-    return grow(prediction.mixture, list(islice(firsts, limit + _SPARE_FIRSTS)), prediction.evidence)
+    return grow(prediction.mixture, list(islice(firsts, limit + _SPARE_FIRSTS)), prediction.evidence, agreement)
 
 
 def read_forms(store: Store, model: Model, headwords: set[str], prediction: Prediction) -> dict[str, Forms]:
-    """The model's spellings. A word that it lacks takes the typist's, and a name seen only first keeps its capital."""
+    """The model's spellings, or else the conversation's or the typist's. A name seen only first keeps its capital."""
     forms = store.evidence.forms(model, headwords, prediction.evidence.stamp)
+    context = prediction.query.context
+    turns = read_context(store, model, context).scene.turns if context else b""
     for headword, known in forms.items():
-        if not known.total and (own := latest_spelling(prediction.personal.history, headword)) is not None:
-            known = forms[headword] = Forms(1, ((own, 1),))
+        if known.provenance and not admitted(f"{known.total} {known.provenance}", model.agreement):
+            known = forms[headword] = Forms(0)  # Its spelling would show that somebody had used it.
+        if not known.total and (own := latest_spelling(prediction.personal.history + turns, headword)) is not None:
+            known = forms[headword] = Forms(1, counts=((own, 1),))
         if known.counts == ((OPENING_CAPITAL, known.total),) and not wordlists.english_words().count(headword):
-            forms[headword] = Forms(1, ((headword if "'" in headword else headword.capitalize(), 1),))
+            forms[headword] = Forms(1, counts=((headword if "'" in headword else headword.capitalize(), 1),))
     return forms
 
 

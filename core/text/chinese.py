@@ -7,7 +7,7 @@ from itertools import accumulate
 
 def cut(run: str) -> list[str]:
     """Cuts a simplified copy, as jieba knows little traditional text, and returns the words as they were written."""
-    simplified = "".join(map(_simplify, run))
+    simplified = simplify(run)
     words = _jieba()(simplified)
     if simplified == run:
         return words
@@ -18,6 +18,10 @@ def cut(run: str) -> list[str]:
 def splits_word(before: str, after: str) -> bool:
     """Whether these two runs meet inside a word."""
     return len(before) not in accumulate(map(len, cut(before + after)))
+
+
+def simplify(run: str) -> str:
+    return "".join(map(_simplify, run))
 
 
 @cache

@@ -9,6 +9,7 @@ _ALWAYS_CAPITAL = frozenset(["i", "i'm", "i'll", "i've", "i'd"])
 
 class Forms(Struct, array_like=True):
     total: int  # of the word, however it was written
+    provenance: str = ""  # see core/ranking/guard.py
     counts: tuple[tuple[str, int], ...] = ()  # of the forms that differ from its key, most frequent first
 
     @property

@@ -5,7 +5,7 @@ Elsewhere it is the token.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache
 
 from core.text.folding import HAN_RANGES
@@ -46,3 +46,17 @@ def stretches(keys: Iterable[str]) -> list[list[str]]:
 def stretch_units(stretch: list[str]) -> list[str]:
     """The start counts twice, so that a line's first unit has two before it like any other."""
     return [START, START, *to_units(stretch[1:])] if stretch[0] == START else to_units(stretch[1:])
+
+
+def detail_masks(keys: Iterable[str], details: Container[int]) -> list[int]:
+    """For each stretch, a number whose bit n is set if its unit n is part of one of the tokens at these places."""
+    masks, at = [0], 2  # after the doubled START
+    for place, key in enumerate(keys):
+        if not key:
+            masks.append(at := 0)
+            continue
+        length = len(units_of(key))
+        if place in details:
+            masks[-1] |= (1 << length) - 1 << at
+        at += length
+    return masks

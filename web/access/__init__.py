@@ -90,6 +90,11 @@ def current_model() -> Model:
     return current_visit().model()
 
 
+def studied_model() -> Model:
+    """For showing its counts: the owner sees them all, and anybody else what the guard lets through."""
+    return current_model().unguarded() if current_caller().is_owner else current_model()
+
+
 def visible_models() -> list[Model]:
     visit = current_visit()
     if visit.has_failed:

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from core.errors import Forbidden
 from core.store.messages import Message
 from web.access import Right, charge, current_caller, current_model, current_store, idempotency_key
-from web.api.operations import Done, ForUser, Input, Line, User, acting_person, operation
+from web.api.operations import ConversationId, Done, ForUser, Input, Line, User, acting_person, operation
 
 blueprint = Blueprint("api_messages", __name__, url_prefix="/api")
 
@@ -17,6 +17,7 @@ class NewMessage(Input):
     text: Annotated[Line, Meta(description="At most 1,000 characters, not all blank, and no control characters.")]
     learn: Annotated[bool, Meta(description="Whether it should shape the sender's suggestions.")] = True
     user: User | None = None
+    conversation: ConversationId | None = None
 
 
 class Sent(Struct):
@@ -31,11 +32,13 @@ class Messages(Struct):
 def send_message(body: NewMessage) -> Sent:
     """Send a message
 
-    It shapes its sender's suggestions in this model, and nobody else's.
+    It shapes its sender's suggestions in this model, and nobody else's. With a `conversation`, its names and
+    numbers are volunteered only in that one.
     """
     person = acting_person(body.user)
     charge([body.text])
-    return Sent(current_store().messages.send(current_model(), person, body.text, body.learn, idempotency_key()).id)
+    messages, model = current_store().messages, current_model()
+    return Sent(messages.send(model, person, body.text, body.learn, idempotency_key(), body.conversation).id)
 
 
 @operation(blueprint, "GET", "/models/<model>/messages", Right.TYPE, widget=True)

@@ -18,7 +18,7 @@ Json = dict[str, Any]
 
 _PATH_PART = re.compile(r"<(?:\w+:)?(\w+)>")
 _METHOD_ORDER = ("POST", "PUT", "GET", "PATCH", "DELETE")
-_TAG_ORDER = ("suggestions", "messages", "sentences", "models", "keys")
+_TAG_ORDER = ("suggestions", "messages", "sentences", "conversations", "models", "keys")
 
 # JSON Schema's \w is ASCII, and a name may be in any script, so the pattern rules out only the ASCII that is refused.
 _NOT_IN_NAME = r"\x00-\x2c\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f"

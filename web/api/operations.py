@@ -4,15 +4,16 @@ import codecs
 import functools
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, get_type_hints
 
 import msgspec
 from flask import Blueprint, Request, Response
 from msgspec import Meta, Struct, json
 
 from core.errors import Forbidden, Invalid
+from core.text import turns
 from core.text.sentence import MAX_SENTENCE_CHARS
 from web.access import Right, current_caller, requires
 from web.access.guards import MAX_BODY_BYTES
@@ -27,6 +28,7 @@ User = Annotated[
     str,
     Meta(min_length=1, max_length=200, description="One of your application's users, to act for. For the owner only."),
 ]
+ConversationId = Annotated[str, Meta(max_length=2000, description="Any id of yours that tells conversations apart.")]
 # The store checks these lengths, and has better words for a refusal.
 Line = Annotated[str, Meta(extra_json_schema={"minLength": 1, "maxLength": MAX_SENTENCE_CHARS})]
 Offset = Annotated[int, Meta(ge=0, le=10**9, description="How many to skip.")]
@@ -39,6 +41,15 @@ class Input(Struct, forbid_unknown_fields=True):
 
 class ForUser(Input):
     user: User | None = None
+
+
+class Turn(Input):
+    speaker: Literal["me", "them"] = msgspec.field(name="from")
+    text: str
+
+
+def turns_of(given: Sequence[Turn]) -> list[turns.Turn]:
+    return [turns.Turn(turn.speaker == "me", turn.text) for turn in given]
 
 
 class Done(Struct):

@@ -5,10 +5,12 @@ from typing import Annotated
 from flask import Blueprint
 from msgspec import Meta, Struct
 
+from core.ranking.cues import latest
 from core.suggesting.prediction import Query
 from core.suggesting.suggest import Suggestion, suggest
-from web.access import Right, current_model, current_store
-from web.api.operations import Input, Offset, PageSize, User, acting_person, operation
+from core.text.turns import CONTEXT_TURNS
+from web.access import Right, current_model, current_store, studied_model
+from web.api.operations import ConversationId, Input, Offset, PageSize, Turn, User, acting_person, operation, turns_of
 
 blueprint = Blueprint("api_suggestions", __name__, url_prefix="/api/models/<model>")
 
@@ -17,6 +19,10 @@ class SuggestRequest(Input):
     text: Annotated[str, Meta(description="What stands before the caret. It may be empty.")]
     limit: Annotated[int, Meta(ge=1, le=50, description="The most to return.")] = 5
     user: User | None = None
+    context: Annotated[
+        tuple[Turn, ...], Meta(description="The latest turns, oldest first. Six are read, up to 2,000 characters.")
+    ] = ()
+    conversation: ConversationId | None = None
 
 
 class Suggestions(Struct):
@@ -45,10 +51,12 @@ class Bigrams(Struct):
 def suggest_next(body: SuggestRequest) -> Suggestions:
     """Suggest what comes next
 
-    Only the tail of the last line is read, and nothing is stored. To take a suggestion, remove `replaces` from the
+    Only the tail of the last line is read, and nothing is stored, the context included. To take a suggestion, remove `replaces` from the
     end of the text and add `text`.
     """
-    found = suggest(current_store(), current_model(), Query(body.text, acting_person(body.user)), body.limit)
+    context = latest(turns_of(body.context[-CONTEXT_TURNS:])) if body.context else ()
+    query = Query(body.text, acting_person(body.user), context, body.conversation)
+    found = suggest(current_store(), current_model(), query, body.limit)
     return Suggestions(found)
 
 
@@ -56,9 +64,10 @@ def suggest_next(body: SuggestRequest) -> Suggestions:
 def list_bigrams(query: BigramQuery) -> Bigrams:
     """Count the words that follow a word
 
-    These are raw counts from the model's sentences. Sentence ends are not counted.
+    These are raw counts from the model's sentences. Sentence ends are not counted. Only the owner sees
+    what the guard holds back.
     """
-    found = current_store().counts.followers(current_model(), query.word, query.offset, query.limit)
+    found = current_store().counts.followers(studied_model(), query.word, query.offset, query.limit)
     return Bigrams(
         found.total, found.kinds, [Follower(word, count, count / found.total) for word, count in found.words]
     )

@@ -8,7 +8,7 @@ from core.errors import Conflict, NotFound
 from core.store import Store
 from core.store.imports import Import, Part
 from core.store.jobs import Job
-from core.store.sentences import make_record
+from core.store.records import make_record
 from core.store.writes import LedgerClosed
 
 STARTER_IMPORT = "starter"

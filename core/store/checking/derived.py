@@ -10,6 +10,7 @@ from core.store import Model, Store
 from core.store.database import Command
 
 MEMBERS_A_CALL = 500
+_NOT_DERIVED = b"revision", b"reply_revision", b"last_id"  # These totals depend on the order of writes.
 
 Entry = tuple[str, bytes]
 """A key, by what follows the model's id in its name, and one of its fields or members."""
@@ -33,6 +34,10 @@ KINDS = {
     "spellings": KeyKind("spellings"),
     "runs": KeyKind("runs of words"),
     "authors": KeyKind("the author index"),
+    "conversations": KeyKind("the conversation index"),
+    "cues": KeyKind("the reply index"),
+    "provenance": KeyKind("the guard's counts", is_hash=True),
+    "voices": KeyKind("conversations' own counts", is_hash=True),
 }
 
 
@@ -93,8 +98,8 @@ class DerivedKeys:
         while cursor:
             cursor, more = self._scan(self._store.client, name, cursor)
             entries.update(more)
-        if name == "totals":  # These two depend on the order of writes, not on the sentences.
-            return {field: count for field, count in entries.items() if field not in (b"revision", b"last_id")}
+        if name == "totals":
+            return {field: count for field, count in entries.items() if field not in _NOT_DERIVED}
         return entries
 
 

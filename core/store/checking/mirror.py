@@ -7,7 +7,7 @@ import msgspec
 from core.store import Model, Store
 from core.store.checking.derived import DerivedKeys, is_wrong_type
 from core.store.keys import SENTENCES_A_PAGE
-from core.store.sentences import Stored, decode_record
+from core.store.records import Stored, decode_record
 
 Report = Callable[[int], object]
 

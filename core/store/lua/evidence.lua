@@ -13,8 +13,9 @@ local request = cjson.decode(ARGV[1])
 local keys, limits, prefix, known = request.keys, request.limits, request.prefix, request.cached_words
 local head, scan = limits.head, limits.scan
 
-local totals = call('HMGET', KEYS[1], 'tokens', 'pairs', 'repeats', 'revision')
+local totals = call('HMGET', KEYS[1], 'tokens', 'pairs', 'repeats', 'revision', 'tagged', 'reply_revision')
 local reply = {tokens = tonumber(totals[1] or 0), pairs = tonumber(totals[2] or 0), repeats = tonumber(totals[3] or 0)}
+reply.tagged, reply.reply_stamp = tonumber(totals[5] or 0), totals[6] or ''
 reply.stamp = (totals[4] or '') .. ':' .. (totals[1] or '') .. ':' .. (totals[2] or '')
 if prefix ~= '' then reply.chinese = call('ZLEXCOUNT', keys.alphabet, '[一', '(ꀀ') > 0 end
 
@@ -77,8 +78,22 @@ end
 
 -- Words
 
-local function words_reply(word, kinds, counts)
-  return {0 - (call('ZSCORE', keys.words, word) or 0), kinds, next(counts) and counts or nil}
+-- `before` is the word that they follow, or '' for the vocabulary.
+local function provenance_of(counts, before)
+  local words, found = {}, {}
+  for word in pairs(counts) do words[#words + 1] = word end
+  local totals = before == '' and call('ZMSCORE', keys.words, unpack(words))
+  for i, told in ipairs(call('HMGET', keys.provenance .. before, unpack(words))) do
+    local word = words[i]
+    if told then found[word] = string.format('%d %s', totals and -(totals[i] or 0) or counts[word], told) end
+  end
+  return next(found) and found or nil
+end
+
+local function words_reply(word, kinds, counts, before)
+  local seen = 0 - (call('ZSCORE', keys.words, word) or 0)
+  if not next(counts) then return {seen, kinds} end
+  return {seen, kinds, counts, reply.tagged > 0 and provenance_of(counts, before) or nil}
 end
 
 local function top(key)
@@ -118,7 +133,7 @@ end
 local is_complete = {}
 for _, start in ipairs(request.starts) do
   if start == '' then
-    add('vocabulary', words_reply('', 0, top(keys.words)))
+    add('vocabulary', words_reply('', 0, top(keys.words), ''))
   else
     local from, to, letter = '[' .. start, '(' .. start .. '\255', start:match('^.[\128-\191]*')
     local kinds, initial = call('ZLEXCOUNT', keys.alphabet, from, to), keys.initials .. letter
@@ -127,7 +142,7 @@ for _, start in ipairs(request.starts) do
       extend(words, call('ZRANGEBYLEX', keys.alphabet, from, to, 'LIMIT', '0', head))
     end
     known[start], is_complete[start] = words, kinds <= head
-    add('vocabulary', words_reply(start, kinds, look_up('ZMSCORE', initial, words, -1)))
+    add('vocabulary', words_reply(start, kinds, look_up('ZMSCORE', initial, words, -1), ''))
   end
 end
 
@@ -149,7 +164,7 @@ for _, row in ipairs(request.rows) do
     extend(words, known[start] or {})
     counts = look_up('HMGET', key, words, 1)
   end
-  add('rows', words_reply(word, kinds, counts))
+  add('rows', words_reply(word, kinds, counts, word))
 end
 
 return cjson.encode(reply)

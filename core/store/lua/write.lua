@@ -25,7 +25,7 @@ for _, old in ipairs(write.removed) do
   if call('HGET', page(old.id), old.id) ~= old.record then return {'changed'} end
 end
 
-local changes = {tokens = 0, pairs = 0, runs = 0, repeats = 0}
+local changes = {tokens = 0, pairs = 0, runs = 0, repeats = 0, tagged = 0}
 
 -- Redis would format each number anew, and slowly.
 local digits = setmetatable({}, {__index = function(known, number)
@@ -91,7 +91,45 @@ local function count_run(key, run, sign)
   changes.repeats = changes.repeats + sign
 end
 
+-- The numbers of a Provenance (see core/ranking/guard.py), by their place in its stored form.
+local GUARDED, CONVERSATIONS, AS_DETAIL, FROM_VISITORS, VISITORS = 1, 2, 3, 4, 5
+
+local function count_voices(sentences, sign)
+  local due = {}
+  local function add(sentence, before, word, is_detail, voice_key, field)
+    due[before] = due[before] or {}
+    local by = due[before][word] or {0, 0, 0, 0, 0}
+    due[before][word] = by
+    local times, voices = GUARDED, CONVERSATIONS
+    if sentence.is_visitor then times, voices = FROM_VISITORS, VISITORS end
+    by[times], by[AS_DETAIL] = by[times] + sign, by[AS_DETAIL] + sign * is_detail
+    -- A voice is counted at its first use of a word, and taken off at its last.
+    if sentence.voice ~= '' and count_in_hash(voice_key, field, sign) == math.max(sign, 0) then
+      by[voices] = by[voices] + sign
+    end
+  end
+  for _, sentence in ipairs(sentences) do
+    local words_key, list = keys.voices .. sentence.voice, sentence.pairs
+    for at = 1, #list, 4 do
+      local before, word, follows_detail, is_detail = unpack(list, at, at + 3)
+      add(sentence, '', word, is_detail, words_key, word)
+      add(sentence, before, word, math.max(follows_detail, is_detail), words_key .. '+', before .. ' ' .. word)
+    end
+    changes.tagged = changes.tagged + sign * #list / 4
+  end
+  for before, row in pairs(due) do
+    local key = keys.provenance .. before
+    for word, by in pairs(row) do
+      local old = {(call('HGET', key, word) or ''):match('^(%d+) (%d+) (%d+) (%d+) (%d+)$')}
+      for place = 1, #by do by[place] = digits[by[place] + (old[place] or 0)] end
+      local new = table.concat(by, ' ')
+      if new == '0 0 0 0 0' then call('HDEL', key, word) else call('HSET', key, word, new) end
+    end
+  end
+end
+
 local function count(tally, sign)
+  count_voices(tally.vouched, sign)
   for word, by in pairs(tally.words) do
     local total = count_in_ranking(keys.words, word, sign * by)
     if total == 0 then
@@ -116,7 +154,7 @@ end
 -- Removal comes first: a full Redis lets a script go on once it has freed something.
 for _, old in ipairs(write.removed) do
   call('HDEL', page(old.id), old.id)
-  if old.author then call('ZREM', keys.authors .. old.author, old.id) end
+  for _, index in ipairs(old.indexes or {}) do call('ZREM', keys.base .. index, digits[old.id]) end
 end
 count(write.forgotten, -1)
 
@@ -126,12 +164,14 @@ for _, new in ipairs(write.added) do
   local id = new.id
   if not id then id, next_id = next_id, next_id + 1 end
   call('HSET', page(id), id, new.record)
-  if new.author then call('ZADD', keys.authors .. new.author, id, id) end
+  for _, index in ipairs(new.indexes or {}) do call('ZADD', keys.base .. index, digits[id], digits[id]) end
   next_id = math.max(next_id, id + 1)
 end
 count(write.taught, 1)
 
 changes.last_id, changes.sentences, changes.revision = next_id - first, #write.added - #write.removed, 1
+local replies_out, replies_in = unpack(write.replies)
+changes.replies, changes.reply_revision = replies_in - replies_out, math.min(replies_in + replies_out, 1)
 for name, by in pairs(changes) do
   if by ~= 0 then call('HINCRBY', KEYS[1], name, by) end
 end

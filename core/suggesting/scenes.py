@@ -1,0 +1,78 @@
+"""Reads a conversation once for each new turn, and keeps the result in this worker's memory for the keys that follow."""
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+from core.ranking.cues import cues_of, read_turn
+from core.ranking.guard import Witnesses, agree
+from core.ranking.searched import Scene, make_scene
+from core.store import Model, Store
+from core.store.records import Record, Trust
+from core.text.history import history_line
+from core.text.turns import Turn
+from core.text.units import to_units
+
+_SHARPNESS = 4  # how much more a closer reply counts
+_LEAST_SIMILARITY = 0.12
+_NOVELTY = 0.35**_SHARPNESS  # the weight left for a reply that nobody has written yet
+
+
+class WholeReply(NamedTuple):
+    text: str
+    units: tuple[str, ...]
+    probability: float
+    times: int  # among the similar replies
+    among: int
+
+
+class Reading(NamedTuple):
+    scene: Scene
+    whole_replies: list[WholeReply]  # likeliest first
+    stamp: str
+
+
+def read_context(store: Store, model: Model, turns: tuple[Turn, ...], stamp: str | None = None) -> Reading:
+    """With the `stamp` of fresh evidence, one that was read before the model's replies changed is read again."""
+    kept = _kept(store, model, turns)
+    if not kept or stamp not in (None, kept[0].stamp):
+        kept[:] = [_read(store, model, turns)]
+    return kept[0]
+
+
+@lru_cache(maxsize=256)
+def _kept(store: Store, model: Model, turns: tuple[Turn, ...]) -> list[Reading]:
+    return []
+
+
+def _read(store: Store, model: Model, turns: tuple[Turn, ...]) -> Reading:
+    stamp, replies = store.replies.similar(model, cues_of(turns))
+    said = [read_turn(turn, model.custom_words) for turn in turns]
+    scene = make_scene(said, [history_line("", record.cut, _voice(record), _details(record)) for _, record in replies])
+    already = {each.cut.joined_keys for each in said if each.mine}
+    return Reading(scene, _whole_replies(replies, model.agreement, already), stamp)
+
+
+def _whole_replies(replies: list[tuple[float, Record]], agreement: int, already: set[str]) -> list[WholeReply]:
+    """Those that may be offered as they stand: approved, or written alike in enough conversations."""
+    groups: dict[str, list[tuple[float, Record]]] = defaultdict(list)
+    for similarity, record in replies:
+        groups[record.cut.joined_keys].append((similarity, record))
+    total = _NOVELTY + sum(similarity**_SHARPNESS for similarity, _ in replies)
+    found = []
+    for joined, group in groups.items():
+        witnesses = [Witnesses({voice}, bool(_details(each))) for _, each in group if (voice := _voice(each))]
+        if not agree(witnesses, 0, agreement):
+            group = [each for each in group if not _voice(each[1])]
+        if group and group[0][0] >= _LEAST_SIMILARITY and joined not in already and all(keys := joined.split(" ")):
+            chance = sum(similarity**_SHARPNESS for similarity, _ in group) / total
+            found.append(WholeReply(group[0][1].text, tuple(to_units(keys)), chance, len(group), len(replies)))
+    return sorted(found, key=lambda reply: -reply.probability)[:10]
+
+
+def _voice(record: Record) -> str:
+    return record.origin.voice if record.origin and record.origin.trust is Trust.GUARDED else ""
+
+
+def _details(record: Record) -> tuple[int, ...]:
+    return record.origin.details if record.origin else ()
