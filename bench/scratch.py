@@ -25,5 +25,5 @@ def taught(store: Store, lines: Sequence[str]) -> Model:
 
 def read_lines(path: Path) -> list[str]:
     lines: list[str] = []
-    survey(InputFile(path.name, path), Options(), lines.extend)
+    survey(InputFile(path.name, path), Options(), lambda block: lines.extend(line.text for line in block))
     return lines

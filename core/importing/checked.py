@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import IO, NamedTuple
 
 from core.errors import Unavailable
-from core.importing.files.inputs import MAX_FILE_BYTES, InputFile, Options
+from core.importing.files.inputs import MAX_FILE_BYTES, InputFile, Line, Options
 from core.importing.files.reader import Survey, survey
 from core.store.imports import Block, Part, pack
 
@@ -30,9 +30,9 @@ class CheckedFiles:
     def add(self, file: InputFile, options: Options) -> None:
         places: list[_Place] = []
 
-        def keep(sentences: list[str]) -> None:
-            packed = pack(sentences)
-            places.append(_Place(self._spool.tell(), len(packed), len(sentences)))
+        def keep(lines: list[Line]) -> None:
+            packed = pack([line.text for line in lines])
+            places.append(_Place(self._spool.tell(), len(packed), len(lines)))
             _set_aside(self._spool, packed)
 
         found = survey(file, options, keep)

@@ -4,7 +4,7 @@ from core.errors import Invalid, TooLarge
 from core.importing.files.inputs import Options
 from core.importing.files.reader import survey
 from core.suggesting.evaluation import evaluate
-from web.commands._files import input_files
+from web.commands._files import input_files, reading_options
 from web.commands._shared import open_model, progress_bar
 
 _MOST_LINES = 100_000
@@ -13,10 +13,9 @@ _MOST_LINES = 100_000
 @click.command()
 @click.argument("name", metavar="FILE")
 @click.option("--model", "model_name", default="default", show_default=True, help="The model to measure.")
-@click.option("--column", help="The column that holds the text: its name, letter or number.")
-@click.option("--encoding", help="Overrules the detected encoding, as in gb18030 or big5.")
+@reading_options
 @click.option("--personal/--no-personal", default=True, help="Whether the typist's earlier lines count as messages.")
-def command(name: str, model_name: str, column: str | None, encoding: str | None, personal: bool) -> None:
+def command(name: str, model_name: str, options: Options, personal: bool) -> None:
     """Measure a model on the text of FILE; - is standard input. Nothing is changed.
 
     Use text that the model was not taught. Accuracy is of the next word, or Chinese character.
@@ -24,7 +23,7 @@ def command(name: str, model_name: str, column: str | None, encoding: str | None
     store, model = open_model(model_name)
     lines: list[str] = []
     for file in input_files((name,)):
-        survey(file, Options(column, encoding), lines.extend)
+        survey(file, options, lambda block: lines.extend(line.text for line in block))
     if len(lines) > _MOST_LINES:
         raise TooLarge(
             "This has over {limit} lines, and each takes many suggestions. Give a sample.", limit=_MOST_LINES

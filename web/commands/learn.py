@@ -8,36 +8,26 @@ from core.importing import jobs
 from core.importing.checked import CheckedFiles, check_files
 from core.importing.files.columns import ColumnNeeded
 from core.importing.files.decoding import ENCODING_NAMES
-from core.importing.files.inputs import Options, parse_filter
+from core.importing.files.inputs import Options
 from core.importing.files.reader import Survey
 from core.importing.planning import Plan, Repeat, plan
 from core.store import Model, Store
 from core.store.failures import REDIS_ERRORS
 from core.store.imports import State
-from web.commands._files import input_files
+from web.commands._files import input_files, reading_options
 from web.commands._shared import audience, counted, follow, local_time, open_models
 
 
 @click.command()
 @click.argument("names", nargs=-1, required=True, metavar="FILE...")
 @click.option("--model", "model_name", required=True, help="The model to teach. A new one is private.")
-@click.option("--column", help="The column that holds the text: its name, letter or number.")
-@click.option("--where", multiple=True, metavar="COLUMN=VALUE", help="Keep only such rows. May be repeated.")
-@click.option("--encoding", help="Overrules the detected encoding, as in gb18030 or big5.")
+@reading_options
 @click.option("--force", is_flag=True, help="Teach a file even if the model has had it before.")
-def command(
-    names: tuple[str, ...],
-    model_name: str,
-    column: str | None,
-    where: tuple[str, ...],
-    encoding: str | None,
-    force: bool,
-) -> None:
+def command(names: tuple[str, ...], model_name: str, options: Options, force: bool) -> None:
     """Teach plain text, CSV, TSV, .xlsx or JSON Lines files; - is standard input.
 
     All of them are checked before any is taught. Run again, it finishes an import that was cut short.
     """
-    options = Options(column, encoding, tuple(map(parse_filter, where)))
     with ExitStack() as stack:
         try:
             checked = stack.enter_context(check_files((file, options) for file in input_files(names)))

@@ -37,16 +37,16 @@ def as_key(text: str) -> str:
 
 
 def names_text(name: str) -> bool:
-    return bool(_TEXT_NAMES.search(_name_words(name)))
+    return bool(_TEXT_NAMES.search(name_words(name)))
 
 
 def names_turn(name: str) -> bool:
     """Whether the name is of one side of an exchange, whose other side may be the text that is wanted."""
-    return bool(_TURN_NAMES.search(_name_words(name)))
+    return bool(_TURN_NAMES.search(name_words(name)))
 
 
 def names_detail(name: str) -> bool:
-    return bool(_DETAIL_NAMES.search(_name_words(name)))
+    return bool(_DETAIL_NAMES.search(name_words(name)))
 
 
 def is_known_name(cell: str) -> bool:
@@ -83,5 +83,5 @@ def mostly(test: Callable[[str], bool], cells: Sequence[str]) -> bool:
     return sum(map(test, cells)) * 2 > len(cells)
 
 
-def _name_words(name: str) -> str:
+def name_words(name: str) -> str:
     return as_key(_NAME_BREAK.sub(" ", name)) if is_label(name) else ""

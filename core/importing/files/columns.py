@@ -1,15 +1,13 @@
 """Which column holds the text, and which rows are kept."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 
 from core.errors import Invalid
 from core.importing.files.cells import as_key, is_code, is_label, is_prose, mostly, names_detail, names_text, names_turn
-from core.importing.files.inputs import Options, Skip
+from core.importing.files.inputs import Options
 from core.importing.files.table import Table, column_letter, column_of
 
-_SPREADSHEET_ERRORS = frozenset(("#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"))
 _NAMES_IN_MESSAGE = 30
 _VALUES_SHOWN = 8
 _VALUE_CHARS = 40
@@ -19,7 +17,7 @@ class ColumnNeeded(Invalid):
     """The user must say which of `columns` holds the text."""
 
     def __init__(self, template: str, columns: Sequence[str], **values: object) -> None:
-        super().__init__(template, columns=_listed(columns), **values)
+        super().__init__(template, columns=listed(columns), **values)
         self.columns = tuple(columns)
 
 
@@ -35,10 +33,10 @@ def choose_column(options: Options, tables: Sequence[Table]) -> str:
     """The name of the column to read, which is the same on every sheet."""
     columns = all_columns(tables)
     if options.column:
-        if name := _resolve(options.column, tables):
+        if name := resolve(options.column, tables):
             return name
         raise ColumnNeeded("{file} has no column “{column}”: choose one of {columns}.", columns, column=options.column)
-    choices = [_text_columns(table) for table in tables]
+    choices = [text_columns(table) for table in tables]
     # Where some sheets name their text, the others are covers, notes and summaries.
     named = [names for names in choices if any(names_text(name) or names_turn(name) for name in names)]
     candidates = [name for names in named or choices for name in names]
@@ -51,41 +49,25 @@ def filters_of(options: Options, tables: Sequence[Table]) -> dict[str, set[str]]
     """The values wanted in each filtered column."""
     filters: dict[str, set[str]] = {}
     for column, value in options.where:
-        name = _resolve(column, tables)
+        name = resolve(column, tables)
         if name is None:
             raise Invalid(
                 "{file} has no column “{column}” to filter by: use one of {columns}.",
                 column=column,
-                columns=_listed(all_columns(tables)),
+                columns=listed(all_columns(tables)),
             )
         filters.setdefault(name, set()).add(as_key(value))
     return filters
 
 
 def has_columns(table: Table, names: Sequence[str]) -> bool:
-    return all(_position(name, table) is not None for name in names)
+    return all(position(name, table) is not None for name in names)
 
 
-def column_texts(
-    table: Table, column: str, filters: dict[str, set[str]], skipped: Counter[Skip]
-) -> Iterator[tuple[int, str]]:
-    """The row number and text of each row that passes the filters."""
-    names = list(map(as_key, table.columns))
-    text_at = names.index(as_key(column))
-    wanted = [(names.index(as_key(name)), values) for name, values in filters.items()]
-    cached_key = lru_cache(maxsize=64)(as_key)
-    skipped[Skip.TITLE] += table.title_rows
-    skipped[Skip.EMPTY] += table.empty_rows
-    for number, cells in table.rows:
-        text = cells[text_at] if text_at < len(cells) else ""
-        if not text or text in _SPREADSHEET_ERRORS:
-            skipped[Skip.EMPTY] += 1
-        elif len(cells) > 1 and cells == table.header:
-            skipped[Skip.TITLE] += 1
-        elif wanted and not all(cached_key(cells[at] if at < len(cells) else "") in values for at, values in wanted):
-            skipped[Skip.FILTERED] += 1
-        else:
-            yield number, text
+def sample_of(name: str, tables: Sequence[Table]) -> list[str]:
+    """A column's filled cells in the first rows of every sheet."""
+    places = [(table, position(name, table)) for table in tables]
+    return [cell for table, at in places if at is not None for cell in column_of(table.sample, at)]
 
 
 def common_values(tables: Sequence[Table]) -> dict[str, list[str]]:
@@ -100,21 +82,21 @@ def common_values(tables: Sequence[Table]) -> dict[str, list[str]]:
     }
 
 
-def sample_values(tables: Sequence[Table], filters: dict[str, set[str]]) -> str:
+def sample_values(tables: Sequence[Table], names: Iterable[str]) -> str:
     """Filters that the first rows would pass, to show beside one that no row passes."""
     values = common_values(tables)
-    return ", ".join(f"{name}={value}" for name in filters for value in values.get(name, ()))
+    return listed([f"{name}={value}" for name in names for value in values.get(name, ())])
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     return ", ".join(names[:_NAMES_IN_MESSAGE]) + (", …" if len(names) > _NAMES_IN_MESSAGE else "")
 
 
-def _position(name: str, table: Table) -> int | None:
+def position(name: str, table: Table) -> int | None:
     return next((at for at, column in enumerate(table.columns) if as_key(column) == as_key(name)), None)
 
 
-def _resolve(asked: str, tables: Sequence[Table]) -> str | None:
+def resolve(asked: str, tables: Sequence[Table]) -> str | None:
     """The column that the user means by a name, a spreadsheet letter, or a number from 1."""
     wanted = as_key(asked)
     by_name = (name for name in all_columns(tables) if as_key(name) == wanted)
@@ -127,7 +109,7 @@ def _resolve(asked: str, tables: Sequence[Table]) -> str | None:
     return next(by_name, None) or next(by_place, None)
 
 
-def _text_columns(table: Table) -> list[str]:
+def text_columns(table: Table) -> list[str]:
     """The columns that might be the text. Where one plainly is, it stands alone."""
     values = {name: column_of(table.sample, at) for at, name in enumerate(table.columns)}
     worded = [name for name, cells in values.items() if cells and not mostly(is_code, cells)]

@@ -71,6 +71,6 @@ def text_format(file: InputFile, options: Options, first_lines: Sequence[str]) -
         return Format.JSONL
     named_text = file.extension == ".txt"
     # One column option may serve a mix of .csv and .txt files, but a filter is never passed over.
-    if options.where or (options.column and not named_text):
+    if options.where or ((options.column or options.me or options.conversation) and not named_text):
         return Format.CSV
     return Format.CSV if plainly_a_table(first_lines, options, named_text=named_text) else Format.TEXT

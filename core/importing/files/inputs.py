@@ -4,9 +4,10 @@ import os
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path, PurePath
-from typing import IO, BinaryIO
+from typing import IO, BinaryIO, NamedTuple
 
 from core.errors import Invalid
+from core.text.turns import Turn
 
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 128 * MEGABYTE
@@ -49,6 +50,16 @@ class Options:
     column: str | None = None
     encoding: str | None = None
     where: tuple[tuple[str, str], ...] = ()
+    me: tuple[str, ...] = ()  # alternatives, each a speaker's name or COLUMN=VALUE
+    conversation: str | None = None  # the column that tells conversations apart
+
+
+class Line(NamedTuple):
+    """A sentence that "me" wrote."""
+
+    text: str
+    conversation: str = ""  # a digest, or empty where the file does not tell conversations apart
+    before: tuple[Turn, ...] = ()  # the latest turns of both sides, oldest first; empty without `Options.me`
 
 
 class Format(StrEnum):
@@ -66,6 +77,12 @@ class Skip(StrEnum):
     FILTERED = "left out by the filter"
     CONTROL = "with control characters"
     OTHER_SHEET = "on a sheet without the column"
+
+
+def split_me(options: Options) -> tuple[list[str], list[tuple[str, str]]]:
+    """The speakers that are given by name alone, and those given as COLUMN=VALUE."""
+    filters = [who for who in options.me if "=" in who or "＝" in who]
+    return [who for who in options.me if who not in filters], list(map(parse_filter, filters))
 
 
 def parse_filter(text: str) -> tuple[str, str]:

@@ -18,7 +18,7 @@ from core.importing.files.cells import (
     mostly,
     names_detail,
 )
-from core.importing.files.inputs import MAX_COLUMNS, Options
+from core.importing.files.inputs import MAX_COLUMNS, Options, split_me
 
 SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 20
@@ -31,6 +31,10 @@ Row = tuple[int, Cells]
 """A line or row number, and the cells there: stripped, and without the empty ones at the end."""
 
 
+class TurnCells(Cells):
+    """The cells of one turn of a record that is a whole conversation. Its turns share a line number."""
+
+
 @dataclass(frozen=True)
 class Table:
     columns: list[str]
@@ -40,6 +44,7 @@ class Table:
     title_rows: int = 0
     sheet: str | None = None
     empty_rows: int = 0  # those below the header that `rows` leaves out
+    has_turn_cells: bool = False  # whether `rows` may hold `TurnCells`
 
 
 def trimmed(cells: Iterable[str]) -> Cells:
@@ -47,6 +52,10 @@ def trimmed(cells: Iterable[str]) -> Cells:
     while kept and not kept[-1]:
         kept.pop()
     return kept
+
+
+def cell_at(cells: Cells, index: int) -> str:
+    return cells[index] if index < len(cells) else ""
 
 
 def column_of(rows: Sequence[Cells], index: int) -> list[str]:
@@ -104,7 +113,8 @@ def find_header(rows: Sequence[Cells], options: Options) -> int | None:
         return None
     usual = max(Counter(map(_filled, rows)).items(), key=lambda item: item[::-1])[0]
     candidates = [index for index in range(min(len(rows), _MAX_TITLE_ROWS)) if _may_be_header(rows, index, usual)]
-    asked = {as_key(name) for name in (options.column, *(column for column, _ in options.where)) if name}
+    filtered = [column for column, _ in (*options.where, *split_me(options)[1])]
+    asked = {as_key(name) for name in (options.column, options.conversation, *filtered) if name}
     if named := [index for index in candidates if _has_known_names(rows[index], rows[:index], asked)]:
         # Export details and a row of group names are narrower than the header below them.
         return max(named, key=lambda index: _filled(rows[index]))

@@ -20,7 +20,7 @@ def saved(tmp_path):
 
 
 @pytest.fixture
-def read(saved):
+def read_lines(saved):
     def read(name, content, **options):
         streamed = []
         found = survey(saved(name, content), Options(**options), streamed.extend)
@@ -28,6 +28,11 @@ def read(saved):
         return streamed
 
     return read
+
+
+@pytest.fixture
+def read(read_lines):
+    return lambda name, content, **options: [line.text for line in read_lines(name, content, **options)]
 
 
 @pytest.fixture(scope="session")
