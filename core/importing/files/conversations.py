@@ -46,7 +46,7 @@ class Conversations:
                 latest = conversation
                 self._count(conversation)
             for sentence in sentences:
-                yield Line(sentence, conversation, before)
+                yield tuple.__new__(Line, (sentence, conversation, before))  # twice as fast as `Line(...)`
 
     def _count(self, conversation: str) -> None:
         if conversation and conversation not in self._counted:

@@ -9,11 +9,12 @@ from operator import itemgetter
 
 from core.importing.files.cells import as_key, name_words
 from core.importing.files.columns import position
+from core.importing.files.conversation_column import is_id
 from core.importing.files.conversations import RawTurn
 from core.importing.files.digests import Digests
 from core.importing.files.inputs import Skip
 from core.importing.files.selection import Selection
-from core.importing.files.table import Cells, Table, TurnCells, cell_at
+from core.importing.files.table import Cells, Table, TurnCells, cell_at, column_of
 
 _NO_TEXT = frozenset(("", "#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"))
 _OPENING_NAMES = re.compile(r"(?:question|prompt)s?$|问题|問題")
@@ -64,10 +65,10 @@ def _placed(
 
 
 def _by_id(table: Table, id_at: int, texts_at: Sequence[int], digests: Digests) -> Iterator[_PlacedRow]:
-    value = digest = ""
+    value = next(filter(is_id, column_of(table.sample, id_at)), "")
+    digest = ""
     for number, cells in table.rows:
-        # A blank continues the conversation above, as under a merged cell.
-        if id_at < len(cells) and cells[id_at] not in (value, "") and cells != table.header:
+        if id_at < len(cells) and cells[id_at] != value and is_id(cells[id_at]) and cells != table.header:
             value, digest = cells[id_at], ""
         if not digest and (text := cell_at(cells, texts_at[0]) or cell_at(cells, texts_at[-1])):
             digest = digests.of_id(value, text)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from string import ascii_uppercase
 
 from core.errors import TooLarge
@@ -35,7 +35,7 @@ class TurnCells(Cells):
     """The cells of one turn of a record that is a whole conversation. Its turns share a line number."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
     columns: list[str]
     header: Cells | None
@@ -46,9 +46,15 @@ class Table:
     empty_rows: int = 0  # those below the header that `rows` leaves out
     has_turn_cells: bool = False  # whether `rows` may hold `TurnCells`
 
+    def first_rows(self, count: int) -> list[Cells]:
+        """More rows than the sample has. `rows` still gives them all."""
+        head = list(islice(self.rows, count))
+        self.rows = chain(head, self.rows)
+        return [cells for _, cells in head if cells]
+
 
 def trimmed(cells: Iterable[str]) -> Cells:
-    kept = [cell.strip() for cell in cells]
+    kept = list(map(str.strip, cells))
     while kept and not kept[-1]:
         kept.pop()
     return kept

@@ -61,6 +61,20 @@ def test_a_column_that_numbers_messages_is_not_the_conversation(read_lines, name
     assert ids(read_lines("a.csv", f"{name},role,text\n1,user,Is it in?\n2,agent,Yes it is.")) == ["", ""]
 
 
+def test_a_busy_log_is_told_from_one_that_numbers_its_messages(read_lines):
+    def log(conversations):
+        return "thread,role,text\n" + "".join(f"{n % conversations},agent,It is {n}.\n" for n in range(1000))
+
+    assert len(set(ids(read_lines("a.csv", log(500))))) == 500
+    assert set(ids(read_lines("a.csv", log(999)))) == {""}
+
+
+@pytest.mark.parametrize("missing", ["", "N/A", "NaN", "#REF!"])
+def test_a_missing_id_starts_no_conversation(read_lines, missing):
+    content = f"ticket,role,text\n{missing},user,Is it in?\n7,agent,Yes it is.\n{missing},agent,It has left."
+    assert len(set(ids(read_lines("a.csv", content))) - {""}) == 1
+
+
 def test_a_blank_id_continues_the_conversation_above(read_lines):
     content = "ticket,role,text\n7,user,Where is it?\n,agent,Here.\n8,user,Can I pay?\nticket,role,text\n,agent,Yes."
     assert [line.before for line in read_lines("a.csv", content, me=ME)] == ASKED
