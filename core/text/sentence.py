@@ -14,7 +14,11 @@ _UNSTORABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 def clean_sentence(text: str) -> str:
     """The text on one line, as it is stored; or a refusal that says why it cannot be."""
-    line = " ".join(text.split())
+    line = text.strip()
+    # Most text needs no cleaning, and this is the quickest way to tell.
+    if len(line) <= MAX_SENTENCE_CHARS and line.isprintable() and "  " not in line and line.strip(" \ufe0f"):
+        return line
+    line = " ".join(line.split())
     if len(line) > MAX_SENTENCE_CHARS:
         raise TooLarge(
             "The text has {length} characters, and the limit is {limit}: split it.",
