@@ -17,7 +17,7 @@ from core.ranking.phrases import steps, strands_of
 from core.store import Store
 from core.suggesting.prediction import observe, predict
 
-HIDDEN_UNITS = 48
+HIDDEN_UNITS = 64
 _EPOCHS, _MINIBATCH, _RATE, _DECAY = 14, 256, 0.006, 2e-4
 _FIRSTS = 8
 

@@ -6,13 +6,15 @@ from secrets import token_hex
 from typing import NamedTuple
 
 from bench.scratch import taught
-from core.models.starter import starter_lines
+from core.models.starter import starter_text
 from core.store import Model, Store
 from core.store.messages import Personal
+from core.suggesting.evaluation import query_for
 from core.suggesting.prediction import Query
 from core.text.folding import is_han, is_word
 from core.text.tail import Tail, read_tail
 from core.text.tokens import tokenise
+from core.text.turns import Line
 from core.text.units import END, units_of
 
 HELD_BACK = 500  # the last lines of each corpus are never fitted on, so that settings can be tried on them
@@ -27,45 +29,57 @@ class Moment(NamedTuple):
     to_come: list[str]
 
 
-def moments(store: Store, corpora: Sequence[list[str]], scale: float = 1.0) -> Iterator[Moment]:
+def moments(store: Store, corpora: Sequence[list[Line]], scale: float = 1.0) -> Iterator[Moment]:
     """One set of weights must serve a large model, the starter text, and a model of a few lines alike."""
     chance = random.Random(1)
-    starter = taught(store, starter_lines())
+    starter = taught(store, starter_text())
+
+    def typing(model: Model, lines: list[Line], most: int, repeats: float) -> Iterator[Moment]:
+        return _typing(store, model, lines, most * scale, chance, repeats)
+
     for corpus in corpora:
         lines = corpus[:-HELD_BACK]
         split = len(lines) - min(3500, len(lines) // 10)
-        yield from _typing(store, taught(store, lines[:split]), lines[split:], 45_000 * scale, chance, repeats=0.0)
-        yield from _typing(store, starter, lines[split // 2 :], 12_000 * scale, chance, repeats=0.05)
+        if lines[0].conversation:
+            yield from typing(guarded := taught(store, lines[:split], approved=False), lines[split:], 45_000, 0.0)
+            yield from typing(guarded, [line._replace(before=()) for line in lines[split:]], 8_000, 0.0)
+            yield from typing(taught(store, lines[:split]), lines[split:], 35_000, 0.0)
+            yield from typing(starter, lines[split // 2 :], 5_000, 0.05)
+            for size, approved in (0, True), (100, False), (100, True), (2000, False):
+                yield from typing(taught(store, lines[:size], approved), lines[2500 + size // 2 :], 2_500, 0.05)
+            continue
+        yield from typing(taught(store, lines[:split]), lines[split:], 45_000, 0.0)
+        yield from typing(taught(store, lines[: split // 2], approved=False), lines[split:], 5_000, 0.0)
+        yield from typing(starter, lines[split // 2 :], 12_000, 0.05)
         for size in 0, 100, 2000:
-            yield from _typing(
-                store, taught(store, lines[:size]), lines[2500 + size // 2 :], 3_000 * scale, chance, repeats=0.05
-            )
+            yield from typing(taught(store, lines[:size]), lines[2500 + size // 2 :], 3_000, 0.05)
         for _ in range(round(40 * scale)):
             # Whoever teaches a few lines mostly goes on to type them, or parts of them.
             few = chance.sample(lines, chance.choice([1, 1, 2, 3, 6, 20]))
             model = taught(store, few * chance.choice([1, 1, 1, 2, 5]))
-            for line in few[0], _spliced(chance.choice(lines), few[-1], chance), _spliced(few[0], few[-1], chance):
-                yield from _line(model, line, Personal(), chance)
+            first, last, other = few[0].text, few[-1].text, chance.choice(lines).text
+            for line in first, _spliced(other, last, chance), _spliced(first, last, chance):
+                yield from _line(model, line, Query("", Personal()), chance)
 
 
 def _typing(
-    store: Store, model: Model, lines: list[str], most: float, chance: random.Random, repeats: float
+    store: Store, model: Model, lines: list[Line], most: float, chance: random.Random, repeats: float
 ) -> Iterator[Moment]:
-    person, sent = token_hex(), list[str]()
+    person, sent = token_hex(), list[Line]()
     for line in lines:
         if chance.random() < 0.004:
             person, sent = token_hex(), []  # somebody new
         if sent and chance.random() < repeats:
             line = chance.choice(sent)
-        found = list(_line(model, line, store.messages.personal(model, person), chance))
+        found = list(_line(model, line.text, query_for(line, store.messages.personal(model, person)), chance))
         yield from found
         if (most := most - len(found)) <= 0:
             return
-        store.messages.send(model, person, line)
+        store.messages.send(model, person, line.text, conversation=line.conversation)
         sent.append(line)
 
 
-def _line(model: Model, line: str, typist: Personal, chance: random.Random) -> Iterator[Moment]:
+def _line(model: Model, line: str, query: Query, chance: random.Random) -> Iterator[Moment]:
     places: list[tuple[int, str]] = []
     at = 0
     for token in tokenise(line):
@@ -81,7 +95,7 @@ def _line(model: Model, line: str, typist: Personal, chance: random.Random) -> I
             texts += [line[: at + n] for n in lengths if chance.random() < _CHANCE_OF_PREFIX.get(n, _RARE_PREFIX)]
         for tail in filter(None, map(read_tail, texts)):
             if unit.startswith(tail.prefix):
-                yield Moment(model, tail, Query(tail.text, typist), units[index:])
+                yield Moment(model, tail, query._replace(text=tail.text), units[index:])
 
 
 def _spliced(opening: str, ending: str, chance: random.Random) -> str:

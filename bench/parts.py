@@ -10,15 +10,16 @@ import click
 
 from bench.moments import HELD_BACK
 from bench.scratch import read_lines, scratch_store, taught
-from core.models.starter import starter_lines
+from core.models.starter import starter_text
 from core.ranking.evidence import Evidence
 from core.ranking.features import SourceName
 from core.ranking.mixture import Mixture, mix
 from core.ranking.paths import Sources
 from core.store import Model, Store
 from core.suggesting import prediction
-from core.suggesting.evaluation import Keystrokes, offers_of
+from core.suggesting.evaluation import Keystrokes, offers_of, query_for
 from core.text.tail import Tail
+from core.text.turns import Line
 
 _SOURCES: dict[str, Callable[[SourceName], bool]] = {
     "nothing": lambda name: False,
@@ -29,6 +30,9 @@ _SOURCES: dict[str, Callable[[SourceName], bool]] = {
     "skip-grams": lambda name: name[0] == "skip-gram",
     "your own messages": lambda name: name[0] == "own",
     "word lists": lambda name: name[0] == "word list",
+    "the latest turns": lambda name: name[0] == "turns",
+    "their names and numbers": lambda name: name[0] == "mention",
+    "similar replies": lambda name: name[0] in ("replies", "closest replies"),
     "the English pair list": lambda name: name[0] == "pair list",
 }
 
@@ -41,17 +45,19 @@ def main(corpora: tuple[Path, ...], starter: bool) -> None:
     with scratch_store() as store:
         for path in corpora:
             lines = read_lines(path)
-            model = taught(store, starter_lines() if starter else lines[:-HELD_BACK])
+            model = taught(
+                store, starter_text() if starter else lines[:-HELD_BACK], starter or not lines[-1].conversation
+            )
             for part in _SOURCES:
                 with _without(part):
                     click.echo(f"{path.name}\twithout {part}\t{_keys_saved(store, model, lines[-HELD_BACK:]):.1%}")
 
 
-def _keys_saved(store: Store, model: Model, lines: list[str]) -> float:
+def _keys_saved(store: Store, model: Model, lines: list[Line]) -> float:
     keys, person = Keystrokes(), token_hex()
     for line in lines:
-        keys.type(line, offers_of(store, model, person))
-        store.messages.send(model, person, line)
+        keys.type(line.text, offers_of(store, model, query_for(line, person)))
+        store.messages.send(model, person, line.text, conversation=line.conversation)
     return keys.saved
 
 

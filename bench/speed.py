@@ -29,8 +29,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--paint", is_flag=True, help="Also time key press to paint in Chromium.")
 def main(corpus: Path, test: Path | None, lines: int | None, typists: tuple[int, ...], paint: bool) -> None:
     """Teach CORPUS to a scratch server, type into it, and print times, memory and keys saved."""
-    text = read_lines(corpus)
-    taught, typed = (text, read_lines(test)) if test else (text[:-500], text[-500:])
+    text = [line.text for line in read_lines(corpus)]
+    taught, typed = (text, [line.text for line in read_lines(test)]) if test else (text[:-500], text[-500:])
     with TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder, file = Path(name, "data"), Path(name, "corpus.txt")
         file.write_text("\n".join(taught[:lines]), "utf-8")

@@ -19,6 +19,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from core.access.credentials import Credentials
 from core.access.limits import Limits
 from core.models.starter import install_starter
+from core.models.upgrading import upgrade
 from core.settings import Settings
 from core.store import Store
 from core.suggesting.suggest import warm_up
@@ -37,6 +38,7 @@ def create_app(
 ) -> Flask:
     settings = settings or Settings.from_environment()
     store = store or Store.open(settings)
+    upgrade(store)
     install_starter(store)
     warm_up()
     credentials = Credentials(store, settings)

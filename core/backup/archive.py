@@ -41,6 +41,7 @@ class Header(_Version, kw_only=True):
     started: bool  # whether the starter text was ever installed
     token: bytes | None
     secret: bytes | None
+    needs_upgrade: bool = True  # Format 1 did not say.
 
 
 class ModelEntry(Struct, tag="model"):

@@ -15,11 +15,14 @@ from core.backup.archive import (
 from core.backup.unpacking import Unpacker
 from core.errors import Conflict, NotFound
 from core.models.starter import STARTER_IMPORT, STARTER_MODELS
+from core.models.upgrading import upgrade_model
 from core.settings import Settings
 from core.store import Model, Store
 from core.store.failures import REDIS_ERRORS
+from core.store.heartbeat import heartbeat
 from core.store.installation import Facts
 from core.store.messages import PersonRecord
+from core.store.staging import LEASE_SECONDS
 
 _NAMES_SHOWN = 5
 
@@ -83,6 +86,8 @@ def restore(
 def _stage_and_switch(
     store: Store, archive: Archive, unpacker: Unpacker, facts: Facts, replace: bool, report: Report
 ) -> None:
+    if store.installation.needs_upgrade():
+        store.installation.begin_upgrade()  # What is about to be written is in the new format.
     store.staging.abandon(store.staging.ids())  # An earlier restore, dead or alive, gives way.
     store.models.finish_deletions()
     written, models = Contents(), unpacker.models.values()
@@ -92,6 +97,9 @@ def _stage_and_switch(
             written.count(entry)
             report(written)
         unpacker.flush()
+        for model in models if archive.header.needs_upgrade else ():
+            with heartbeat(store.staging.renew_lease, LEASE_SECONDS):
+                upgrade_model(store, model)
         # Somebody may have begun to use the starter models meanwhile.
         store.staging.switch(models, unpacker.access_keys, facts, lambda: None if replace else _refuse_if_in_use(store))
     except BaseException as error:

@@ -38,6 +38,7 @@ def _header(store: Store, settings: Settings) -> Header:
         made=time.time(),
         started=bool(facts.started),
         token=facts.token or None,
+        needs_upgrade=store.installation.needs_upgrade(),
         secret=settings.signing_secret or facts.secret or None,
     )
 

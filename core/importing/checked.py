@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from typing import IO, NamedTuple
 
 from core.errors import Unavailable
-from core.importing.files.inputs import MAX_FILE_BYTES, InputFile, Line, Options
+from core.importing.files.inputs import MAX_FILE_BYTES, InputFile, Options
 from core.importing.files.reader import Survey, survey
+from core.models.origins import Queued
 from core.store.imports import Block, Part, pack
+from core.text.turns import Line
 
 _MAX_NAME_CHARS = 120
 _CHUNK_BYTES = 1 << 20
@@ -31,14 +33,14 @@ class CheckedFiles:
         places: list[_Place] = []
 
         def keep(lines: list[Line]) -> None:
-            packed = pack([line.text for line in lines])
+            packed = pack([Queued.of(line, bool(options.me)).encode() for line in lines])
             places.append(_Place(self._spool.tell(), len(packed), len(lines)))
             _set_aside(self._spool, packed)
 
         found = survey(file, options, keep)
         self._places.append(places)
         self.surveys.append(found)
-        self.parts.append(part_of(file, found))
+        self.parts.append(part_of(file, options, found))
 
     def blocks(self, numbers: Iterable[int]) -> Iterator[Block]:
         """The sentences of the files with these numbers, and then the empty block that ends a queue."""
@@ -61,8 +63,9 @@ def check_files(files: Iterable[tuple[InputFile, Options]]) -> Iterator[CheckedF
         yield checked
 
 
-def part_of(file: InputFile, found: Survey) -> Part:
-    return Part(file.name, found.checksum, found.count, {why.value: rows for why, rows in found.skipped.items()})
+def part_of(file: InputFile, options: Options, found: Survey) -> Part:
+    skipped = {why.value: rows for why, rows in found.skipped.items()}
+    return Part(file.name, found.checksum, found.count, skipped, bool(options.me))
 
 
 def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:

@@ -25,11 +25,18 @@ class Plan(NamedTuple):
     resumes: bool = False
 
 
-def plan(store: Store, model: Model | None, parts: list[Part], force: bool = False, once: str | None = None) -> Plan:
+def plan(
+    store: Store,
+    model: Model | None,
+    parts: list[Part],
+    force: bool = False,
+    once: str | None = None,
+    approved: bool = False,
+) -> Plan:
     """For a model, or for one not yet made. It changes nothing. A forced plan repeats only one with the same `once`."""
     earlier = store.imports.all(model) if model else []
     if force:
-        record = _new_import(parts, once or secrets.token_hex())
+        record = _new_import(parts, approved, once or secrets.token_hex())
         if record.id not in (other.id for other in earlier):
             return Plan(record, list(range(len(parts))), [])
 
@@ -40,7 +47,7 @@ def plan(store: Store, model: Model | None, parts: list[Part], force: bool = Fal
             repeats[file] = Repeat(part, known[part.checksum])
         known.setdefault(part.checksum, None)
     if new := [file for file in range(len(parts)) if file not in repeats]:
-        return Plan(_new_import([parts[file] for file in new]), new, list(repeats.values()))
+        return Plan(_new_import([parts[file] for file in new], approved), new, list(repeats.values()))
 
     for other in earlier:
         if other.is_resumable and (files := _files_of(other, parts)):
@@ -48,9 +55,11 @@ def plan(store: Store, model: Model | None, parts: list[Part], force: bool = Fal
     return Plan(None, [], list(repeats.values()))
 
 
-def _new_import(parts: list[Part], salt: str = "") -> Import:
+def _new_import(parts: list[Part], approved: bool, salt: str = "") -> Import:
     """The same text gets the same id, so of two who start on it at once, only one teaches it."""
-    return Import(digest(salt, *(part.checksum for part in parts))[:_ID_CHARS], tuple(parts), time.time())
+    return Import(
+        digest(salt, *(part.checksum for part in parts))[:_ID_CHARS], tuple(parts), time.time(), approved=approved
+    )
 
 
 def _files_of(record: Import, parts: list[Part]) -> list[int]:

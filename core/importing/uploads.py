@@ -31,12 +31,18 @@ def preview(store: Store, options: list[Options], files: Sequence[InputFile]) ->
 
 
 def teach(
-    store: Store, into: Model | str, options: list[Options], force: bool, once: str | None, files: Sequence[InputFile]
+    store: Store,
+    into: Model | str,
+    options: list[Options],
+    force: bool,
+    approved: bool,
+    once: str | None,
+    files: Sequence[InputFile],
 ) -> Iterator[Progress]:
     """`into` is a model, or the name of a new one, which is made only once the files have passed."""
     with check_files(zip(files, options, strict=True)) as checked:
         model = store.models.create(into) if isinstance(into, str) else into
-        planned = plan(store, model, checked.parts, force, once)
+        planned = plan(store, model, checked.parts, force, once, approved)
         if planned.record is None:
             raise Conflict("{model} has had this text already, so nothing was changed.", model=model.name)
         yield from jobs.teach(store, model, checked, planned)
@@ -49,4 +55,4 @@ def _look(file: InputFile, options: Options) -> Look:
         with suppress(Invalid):
             return Look(file.name, options, layout(file, options), problem=problem)
         return Look(file.name, options, None, problem=problem)
-    return Look(file.name, options, found, found, part_of(file, found))
+    return Look(file.name, options, found, found, part_of(file, options, found))

@@ -23,8 +23,8 @@ WELL_KNOWN = 10
 class Provenance(NamedTuple):
     """Where the count of a word or a pair comes from. write.lua keeps all but the first, in this order."""
 
-    count: int
-    guarded: int  # how much of the count is from guarded text
+    total: int
+    guarded: int  # how much of the total is from guarded text
     conversations: int  # how many different ones that text is from
     as_detail: int  # how often it was, or held, a detail there
     from_visitors: int
@@ -54,7 +54,7 @@ def admitted(provenance: str, agreement: int, caps_visitors: bool = False) -> in
     known = Provenance(*map(int, provenance.split()))
     is_agreed = known.conversations >= agreement + bool(known.as_detail) or not agreement
     repeats = known.from_visitors - known.visitors if caps_visitors else 0
-    return known.count - repeats - (0 if is_agreed else known.guarded)
+    return known.total - repeats - (0 if is_agreed else known.guarded)
 
 
 def admit_words(counts: dict[str, int], provenance: dict[str, str], agreement: int, seen: int = 0) -> dict[str, int]:

@@ -28,6 +28,7 @@ class State(StrEnum):
     DONE = "done"
     CANCELLED = "cancelled"
     INTERRUPTED = "interrupted"
+    APPROVING = "approving"
     UNDOING = "undoing"
     PARTLY_UNDONE = "partly undone"
 
@@ -39,6 +40,7 @@ class Part(Struct, frozen=True):
     checksum: str = msgspec.field(name="digest")  # of its sentences
     count: int
     skipped: dict[str, int] = {}  # rows, by the reason
+    with_me: bool = False  # whether it was read as conversations
 
 
 class Import(Struct, frozen=True, omit_defaults=True):
@@ -51,6 +53,8 @@ class Import(Struct, frozen=True, omit_defaults=True):
     alive: bool = False
     problem: tuple[str, dict[str, str]] | None = None  # the template and values of what interrupted it
     token: str = ""
+    approved: bool = False  # whether its text is offered as it is
+    approving: bool = False
     first_id: int = 1  # of its sentences, among which other sentences may lie
     last_id: int | None = None
 
@@ -66,6 +70,8 @@ class Import(Struct, frozen=True, omit_defaults=True):
     def state(self) -> State:
         if self.removed is not None:
             return State.UNDOING if self.alive else State.PARTLY_UNDONE
+        if self.approving and self.alive:
+            return State.APPROVING
         if self.done >= self.total:
             return State.DONE
         if self.cancelled:
@@ -102,11 +108,10 @@ class Imports(StorePart):
     def put(self, model: Model, record: Import, token: str = "") -> Job:
         """Records an import that is new, or one from a backup."""
         job = Job(self._database, model, record.id)
-        plan = msgspec.json.encode(Import(record.id, record.parts, record.created))
         commands: list[Command] = [
             ("DEL", job.key),
             ("HSET", job.key, "done", record.done),
-            ("HSET", self._keyspace.model(model.id).imports, record.id, plan),
+            self._write_plan(model, record),
         ]
         if record.cancelled:
             commands.append(("HSET", job.key, "closed", 1))
@@ -119,7 +124,7 @@ class Imports(StorePart):
 
     def reopen(self, model: Model, record: Import) -> Job:
         job = self._job(model, record)
-        job.take(("HDEL", job.key, "closed"))
+        job.take(("HDEL", job.key, "closed", "approving"))
         return job
 
     def close(self, model: Model, record: Import, *, to_undo: bool = False) -> Job:
@@ -129,6 +134,15 @@ class Imports(StorePart):
         with erasing(self._database) if to_undo else nullcontext():
             job.take(("HSET", job.key, "closed", 1), *(undoing if to_undo else ()))
         return job
+
+    def begin_approving(self, model: Model, record: Import) -> Job:
+        job = self._job(model, record)
+        job.take(("HSET", job.key, "approving", 1))
+        return job
+
+    def amend(self, model: Model, record: Import, job: Job) -> None:
+        """Stores a change to its parts, or its approval."""
+        job.write(self._write_plan(model, record), ("HDEL", job.key, "approving"))
 
     def finish(self, model: Model, record: Import, job: Job) -> None:
         """Drops the queue, and the ledger's entry for each chunk."""
@@ -165,8 +179,8 @@ class Imports(StorePart):
         if record.total not in offsets or offsets[0] > record.done:
             raise Conflict("The rest of this import's text is not stored. Import the same files again to finish it.")
 
-    def queued(self, model: Model, record: Import, job: Job, start: int) -> Iterator[list[str]]:
-        """Its sentences from `start` on, a block at a time. Asking for the next drops the last."""
+    def queued(self, model: Model, record: Import, job: Job, start: int) -> Iterator[tuple[int, list[str]]]:
+        """Each block that reaches past `start`, whole, with its offset. Asking for the next drops the last."""
         queue = self._queue(model, record)
         offsets = self._offsets(model, record)
         if record.total not in offsets:
@@ -176,7 +190,7 @@ class Imports(StorePart):
                 packed = cast(bytes | None, self._client.hget(queue, str(offset)))
                 if packed is None:
                     raise taken_over()
-                yield _unpack(packed)[max(start - offset, 0) :]
+                yield offset, _unpack(packed)
             job.write(("HDEL", queue, offset))
 
     def scrub(self, model: Model, import_id: str, text: str) -> None:
@@ -186,10 +200,14 @@ class Imports(StorePart):
         for offset in (offset for offset in map(int, self._client.hkeys(queue)) if offset < done):
             while packed := cast(bytes | None, self._client.hget(queue, str(offset))):
                 lines = enumerate(_unpack(packed), offset)
-                scrubbed = pack(["" if number < done and line == text else line for number, line in lines])
+                scrubbed = pack(["" if at < done and line.partition("\t")[0] == text else line for at, line in lines])
                 swap: list[Command] = [("HDEL", queue, offset), ("HSET", queue, offset, scrubbed)]
                 if self._database.together(swap, only_if=[(("HGET", queue, offset), packed)]) is not None:
                     break
+
+    def _write_plan(self, model: Model, record: Import) -> Command:
+        plan = Import(record.id, record.parts, record.created, approved=record.approved)
+        return "HSET", self._keyspace.model(model.id).imports, record.id, msgspec.json.encode(plan)
 
     def _offsets(self, model: Model, record: Import) -> list[int]:
         return sorted(map(int, self._client.hkeys(self._queue(model, record))))

@@ -7,7 +7,7 @@ from core.errors import Conflict
 from core.store.database import Database
 from core.store.part import StorePart
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Facts(NamedTuple):
@@ -35,6 +35,18 @@ class Installation(StorePart):
                 found=int(stored),
                 known=FORMAT_VERSION,
             )
+
+    def needs_upgrade(self) -> bool:
+        stored, unfinished = self._registry.get("format", "upgrading")
+        return int(stored) < FORMAT_VERSION or bool(unfinished)
+
+    def begin_upgrade(self) -> None:
+        """The format changes first, so that an older Xiawen refuses data that is half upgraded."""
+        self._registry.set("upgrading", "1")
+        self._registry.set("format", str(FORMAT_VERSION))
+
+    def finish_upgrade(self) -> None:
+        self._registry.remove("upgrading")
 
     def facts(self) -> Facts:
         return Facts(*(value or b"" for value in self._registry.get(*Facts._fields)))

@@ -20,7 +20,7 @@ from core.store.writes import Ledger, LedgerClosed
 
 LEASE_SECONDS = 3
 # A ledger also holds the id of each chunk's first sentence, under the chunk's offset.
-_STANDING_FIELDS = "fingerprint", "closed", "done", "removed", "0", "last_id", "problem"
+_STANDING_FIELDS = "fingerprint", "closed", "done", "removed", "0", "last_id", "problem", "approving"
 
 
 class Progress(NamedTuple):
@@ -36,6 +36,7 @@ class Standing(NamedTuple):
     cancelled: bool
     done: int
     removed: int | None
+    approving: bool
     first_id: int
     last_id: int | None
     problem: tuple[str, dict[str, str]] | None
@@ -57,13 +58,14 @@ class Job:
 
     def standing(self) -> Standing:
         reads: list[Command] = [("EXISTS", self._lease), ("HMGET", self.key, *_STANDING_FIELDS)]
-        alive, (token, closed, done, removed, first_id, last_id, problem) = self._database.together(reads)
+        alive, (token, closed, done, removed, first_id, last_id, problem, approving) = self._database.together(reads)
         return Standing(
             token=(token or b"").decode(),
             alive=bool(alive),
             cancelled=bool(closed),
             done=int(done or 0),
             removed=removed and int(removed),
+            approving=bool(approving),
             first_id=int(first_id or 1),
             last_id=last_id and int(last_id),
             problem=problem and tuple(msgspec.json.decode(problem)),

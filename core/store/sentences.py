@@ -8,7 +8,7 @@ import msgspec
 from core.errors import Invalid, NotFound, TooLarge
 from core.store.database import Command
 from core.store.erasure import erasing
-from core.store.imports import Imports
+from core.store.imports import Import, Imports
 from core.store.keys import SENTENCES_A_PAGE, digest
 from core.store.models import Model
 from core.store.part import StorePart
@@ -133,6 +133,9 @@ class Sentences(StorePart):
                 raise page
             numbered = sorted((int(id), raw) for id, raw in page.items())
             yield from ((id, decode_record(raw)) for id, raw in numbered if first_id <= id <= last_id)
+
+    def of_import(self, model: Model, record: Import) -> Iterator[Stored]:
+        return (each for each in self.records(model, record.first_id, record.last_id) if each[1].import_id == record.id)
 
     def pages(self, model: Model, numbers: Sequence[int]) -> Iterator[tuple[int, Any]]:
         """Each page as it is stored, or the error that reading it gave."""

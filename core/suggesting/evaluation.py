@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from core.ranking.cues import latest
 from core.store import Model, Store
 from core.store.messages import Personal
 from core.store.scratch import scratch_model
@@ -12,6 +13,7 @@ from core.suggesting.language_model import perplexity, token_predictions, token_
 from core.suggesting.prediction import Query
 from core.suggesting.suggest import suggest
 from core.text.folding import HAN
+from core.text.turns import Line
 
 _KEYS_A_HAN = 3  # about the length of its pinyin
 
@@ -57,7 +59,7 @@ class Evaluation:
 def evaluate(
     store: Store,
     model: Model,
-    lines: Iterable[str],
+    lines: Iterable[Line],
     personal: bool = True,
     report: Callable[[int], object] = lambda _: None,
 ) -> Evaluation:
@@ -68,21 +70,30 @@ def evaluate(
         for line in lines:
             report(found.lines)
             found.lines += 1
-            found.keys.type(line, offers_of(store, model, typist))
-            for _, predictions in token_predictions(store, model, line, typist):
+            query = query_for(line, typist)
+            found.keys.type(line.text, offers_of(store, model, query))
+            for _, predictions in token_predictions(store, model, query._replace(text=line.text)):
                 found.probabilities.append(token_probability(predictions))
                 for unit, prediction in predictions:
                     ranked = prediction.mixture.ranked()
                     found.ranks.append(next((at for at, (it, _) in enumerate(ranked) if it == unit), 1_000))
             if personal:
-                scratch.messages.send(copy, "typist", line)
+                scratch.messages.send(copy, "typist", line.text, conversation=query.conversation)
                 typist = scratch.messages.personal(copy, "typist")
     return found
 
 
-def offers_of(store: Store, model: Model, typist: str | Personal) -> Offers:
+def query_for(line: Line, typist: str | Personal) -> Query:
+    """The setting in which the line was written, with nothing typed yet."""
+    return Query("", typist, latest(line.before), line.conversation or None)
+
+
+def offers_of(store: Store, model: Model, query: Query) -> Offers:
+    """For whatever is typed in the query's setting."""
+
     def offers(typed: str) -> list[str]:
-        return [typed.removesuffix(each.replaces) + each.text for each in suggest(store, model, Query(typed, typist))]
+        found = suggest(store, model, query._replace(text=typed))
+        return [typed.removesuffix(each.replaces) + each.text for each in found]
 
     return offers
 

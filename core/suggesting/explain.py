@@ -9,14 +9,17 @@ from core.ranking.mixture import Share
 from core.ranking.phrases import Phrase
 from core.store import Model, Store
 from core.suggesting.prediction import Query
+from core.suggesting.scenes import WholeReply
 from core.suggesting.suggest import rank
 from core.text.folding import is_han
 from core.text.tail import Tail
 from core.text.units import GAP, START
 
+Part = Literal["context", "skip-gram", "own", "conversation", "similar replies", "vocabulary", "word list"]
+
 
 class Contribution(Struct, frozen=True):
-    kind: Literal["context", "skip-gram", "vocabulary", "word list", "own"]
+    kind: Part
     context: str  # the text that it matched; ␂ is the start of the line, and _ a skipped unit
     length: int  # of the context, in words or Chinese characters
     count: int
@@ -31,13 +34,16 @@ class Explanation(NamedTuple):
     contributions: list[Contribution]  # none for a correction, which the letters typed could not predict
     steps: list[tuple[str, float]]  # each further unit, and its chance given those before
     correction: Literal["", "pinyin", "typo"]
+    whole: WholeReply | None = None  # set for a whole reply, which is scored as one piece
 
 
 def explain(store: Store, model: Model, query: Query, suggestion: str, replaces: str) -> Explanation:
     prediction, offers = rank(store, model, query)
-    for offered, phrase, corrected in offers:
+    for offered, phrase, corrected, whole in offers:
         if prediction and (offered.text.strip(), offered.replaces) == (suggestion.strip(), replaces):
             first = phrase.units[0]
+            if whole:
+                return Explanation(offered.probability, offered.text, [], [], "", whole)
             if corrected:
                 return Explanation(offered.probability, offered.text, [], [], "pinyin" if is_han(first) else "typo")
             parts = [_contribution(share, first, prediction.tail) for share in prediction.mixture.shares]
@@ -49,10 +55,14 @@ def _contribution(share: Share, unit: str, tail: Tail) -> Contribution:
     counts = share.source.counts
     total = sum(counts.values())
     weight = share.each * total + share.once * len(counts)
-    kind: Literal["context", "skip-gram", "vocabulary", "word list", "own"]
+    kind: Part
     match share.name:
         case "context" | "own" as kind, order:
             context = tail.units[len(tail.units) - order :]
+        case "turns" | "mention" as name, order:
+            kind, context = "conversation", tail.units[len(tail.units) - order :] if name == "turns" else []
+        case "replies" | "closest replies", order:
+            kind, context = "similar replies", tail.units[len(tail.units) - order :]
         case "bigram", unfinished:
             kind, context = "context", tail.words[-1 - unfinished :]
         case "pair list", _:

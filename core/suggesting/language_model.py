@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from core.ranking.fitness import barred_runs, is_barred
 from core.ranking.wordlists import chinese_words, english_words
 from core.store import Model, Store
-from core.store.messages import Personal
 from core.suggesting.prediction import Prediction, Query, predict
 from core.suggesting.suggest import read_forms
 from core.text import writing
@@ -25,15 +24,13 @@ def token_probability(predictions: list[tuple[str, Prediction]]) -> float:
     return math.prod(unit_probability(prediction, unit) for unit, prediction in predictions)
 
 
-def token_predictions(
-    store: Store, model: Model, line: str, typist: Personal | None = None
-) -> Iterator[tuple[Token, list[tuple[str, Prediction]]]]:
+def token_predictions(store: Store, model: Model, query: Query) -> Iterator[tuple[Token, list[tuple[str, Prediction]]]]:
     """Each token but the secrets, with what was predicted before each of its units."""
     typed = ""
-    for token in tokenise(line, model.custom_words):
+    for token in tokenise(query.text, model.custom_words):
         predictions = []
         for unit in units_of(token.key):
-            predictions.append((unit, predict(store, model, Query(typed, typist), _finished(typed, model))))
+            predictions.append((unit, predict(store, model, query._replace(text=typed), _finished(typed, model))))
             typed = f"{typed}{unit}" if is_han(unit) else f"{typed} {unit} "
         if token.key:
             yield token, predictions

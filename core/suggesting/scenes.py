@@ -1,4 +1,4 @@
-"""Reads a conversation once for each new turn, and keeps the result in this worker's memory for the keys that follow."""
+"""Reads a conversation once for each new turn, and keeps the result in the worker's memory for the keys that follow."""
 
 from collections import defaultdict
 from functools import lru_cache

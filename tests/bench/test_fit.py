@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from bench import fit, moments
-from core.models.starter import TEXTBOOK, starter_lines
+from core.models.starter import TEXTBOOK, starter_lines, starter_text
 from core.ranking import weights
 from core.suggesting.prediction import Query
 from core.suggesting.suggest import suggest
@@ -16,7 +16,7 @@ def weights_file(tmp_path, monkeypatch):
 
 
 def test_a_small_fit_writes_weights_that_rank_sensibly(store, tmp_path, weights_file, monkeypatch):
-    monkeypatch.setattr(moments, "starter_lines", lambda: starter_lines()[::40])
+    monkeypatch.setattr(moments, "starter_text", lambda: starter_text()[::40])
     corpus = tmp_path / "corpus.txt"
     corpus.write_text("\n".join(starter_lines()[::3]), "utf-8")
     result = CliRunner().invoke(fit.main, [str(corpus), "--scale", "0.03"], catch_exceptions=False)

@@ -6,6 +6,7 @@ from flask import Blueprint
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
+from core.store.models import LEAST_AGREEMENT, MOST_AGREEMENT
 from core.store.models import Model as StoredModel
 from web.access import Right, current_model, current_store, visible_models
 from web.api.operations import Done, Input, operation
@@ -14,6 +15,14 @@ blueprint = Blueprint("api_models", __name__, url_prefix="/api/models")
 
 Public = Annotated[bool, Meta(description="Whether anyone who reaches the server may use it.")]
 Teachable = Annotated[bool, Meta(description="Whether the visitors who may use it may also teach it.")]
+Agreement = Annotated[
+    int,
+    Meta(
+        ge=LEAST_AGREEMENT,
+        le=MOST_AGREEMENT,
+        description="How many conversations must agree on guarded text. A name or a number needs one more.",
+    ),
+]
 
 
 class NewModel(Input):
@@ -24,6 +33,7 @@ class NewModel(Input):
 class ModelChanges(Input):
     public: Public | UnsetType = UNSET
     teachable: Teachable | UnsetType = UNSET
+    agreement: Agreement | UnsetType = UNSET
 
 
 class Model(Struct):
@@ -41,6 +51,7 @@ class ModelDetails(Model):
     tokens: int
     words: Annotated[int, Meta(description="How many different words it has.")]
     pairs: Annotated[int, Meta(description="How many different bigrams it has.")]
+    agreement: Agreement
 
 
 def _describe(model: StoredModel) -> Model:
@@ -68,9 +79,7 @@ def show_model() -> ModelDetails:
     """Show a model's settings and size"""
     model = current_model()
     totals = current_store().counts.totals(model)
-    return ModelDetails(
-        model.name, model.public, model.teachable, totals.sentences, totals.tokens, totals.words, totals.pairs
-    )
+    return ModelDetails(model.name, model.public, model.teachable, *totals, model.agreement)
 
 
 @operation(blueprint, "PATCH", "/<model>", Right.OWNER, example={"public": True})

@@ -51,8 +51,8 @@ class Bigrams(Struct):
 def suggest_next(body: SuggestRequest) -> Suggestions:
     """Suggest what comes next
 
-    Only the tail of the last line is read, and nothing is stored, the context included. To take a suggestion, remove `replaces` from the
-    end of the text and add `text`.
+    Only the tail of the last line is read. Nothing is stored, not even the context. With a context, an empty text is
+    offered whole replies. To take a suggestion, remove `replaces` from the end of the text and add `text`.
     """
     context = latest(turns_of(body.context[-CONTEXT_TURNS:])) if body.context else ()
     query = Query(body.text, acting_person(body.user), context, body.conversation)

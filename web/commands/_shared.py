@@ -4,16 +4,22 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
+import click
+
 from core.backup.archive import Contents
 from core.models.starter import STARTER_MODELS, install_starter
+from core.models.upgrading import upgrade
 from core.store import Model, Store
 from core.store.jobs import Progress
 from web.commands import open_store
 
 
 def open_models(only: str | None = None) -> Store:
-    """The store, with the starter models in it. A command that is `only` about another model does not wait for them."""
+    """The store, upgraded and with the starter models in it. A command about `only` another does not wait for those."""
     store = open_store()
+    if store.installation.needs_upgrade():
+        click.echo("Upgrading the data to a new format. If this is cut short, the next command finishes it.", err=True)
+        upgrade(store)
     if only is None or only in STARTER_MODELS:
         install_starter(store)
     return store

@@ -4,6 +4,7 @@ from core.errors import Invalid, TooLarge
 from core.importing.files.inputs import Options
 from core.importing.files.reader import survey
 from core.suggesting.evaluation import evaluate
+from core.text.turns import Line
 from web.commands._files import input_files, reading_options
 from web.commands._shared import open_model, progress_bar
 
@@ -18,12 +19,13 @@ _MOST_LINES = 100_000
 def command(name: str, model_name: str, options: Options, personal: bool) -> None:
     """Measure a model on the text of FILE; - is standard input. Nothing is changed.
 
-    Use text that the model was not taught. Accuracy is of the next word, or Chinese character.
+    Use text that the model was not taught. With --me, each line is typed after the turns before it. Accuracy is of
+    the next word, or Chinese character.
     """
     store, model = open_model(model_name)
-    lines: list[str] = []
+    lines: list[Line] = []
     for file in input_files((name,)):
-        survey(file, options, lambda block: lines.extend(line.text for line in block))
+        survey(file, options, lines.extend)
     if len(lines) > _MOST_LINES:
         raise TooLarge(
             "This has over {limit} lines, and each takes many suggestions. Give a sample.", limit=_MOST_LINES

@@ -10,9 +10,10 @@ _model_option = click.option("--model", "model_name", default="default", show_de
 @click.option("--model", "model_name", help="List this model's only.")
 @click.pass_context
 def command(context: click.Context, model_name: str | None) -> None:
-    """List, cancel, resume and undo imports.
+    """List, cancel, resume, approve and undo imports.
 
-    With no command it lists them, with tabs between: id, model, date, state, sentences taught, and files.
+    With no command it lists them, with tabs between: id, model, date, state, sentences taught, files, and whether it is
+    approved or guarded.
     """
     if context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"model_name": model_name}} if model_name else None
@@ -21,8 +22,11 @@ def command(context: click.Context, model_name: str | None) -> None:
     for model in [store.models.get(model_name)] if model_name else store.models.all():
         for record in store.imports.all(model):
             standing = f"{record.done - (record.removed or 0)}/{record.total}"
+            trust = "approved" if record.approved else "guarded"
             click.echo(
-                "\t".join((record.id, model.name, local_time(record.created), record.state, standing, record.name))
+                "\t".join(
+                    (record.id, model.name, local_time(record.created), record.state, standing, record.name, trust)
+                )
             )
 
 
@@ -53,3 +57,12 @@ def undo(id: str, model_name: str) -> None:
     """Forget all that an import taught."""
     removed = follow(jobs.undo(*open_model(model_name), id), "Undoing")
     click.echo(f"Undone: {counted(removed, 'sentence')} forgotten.")
+
+
+@command.command()
+@click.argument("id")
+@_model_option
+def approve(id: str, model_name: str) -> None:
+    """Offer an import's text as it is, names and numbers too. Read it first: only an undo takes this back."""
+    freed = follow(jobs.approve(*open_model(model_name), id), "Approving")
+    click.echo(f"Approved: all of it is offered as it is, with the {counted(freed, 'sentence')} that were guarded.")

@@ -33,11 +33,15 @@ def create(name: str, public: bool, teachable: bool) -> None:
 @click.argument("name")
 @click.option("--public/--private", default=None, help="Whether everyone who reaches the server may use it.")
 @click.option("--teachable/--no-teachable", default=None, help="Whether its visitors may teach it.")
-def change(name: str, **settings: bool | None) -> None:
-    """Change who may use and teach a model."""
+@click.option(
+    "--agreement", type=int, help="How many conversations must agree on guarded text; a detail needs one more."
+)
+def change(name: str, **settings: int | None) -> None:
+    """Change who may use and teach a model, and how strict its guard is."""
     store, model = open_model(name)
     model = store.models.update(model, **{setting: on for setting, on in settings.items() if on is not None})
     click.echo(f"{audience(model)} Visitors may {'' if model.teachable else 'not '}teach it.")
+    click.echo(f"Guarded text needs {model.agreement} conversations, and a name or a number {model.agreement + 1}.")
 
 
 @command.command()

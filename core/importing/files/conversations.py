@@ -5,9 +5,8 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from core.importing.files.digests import MOST_REMEMBERED
-from core.importing.files.inputs import Line
 from core.text.sentence import MAX_SENTENCE_CHARS
-from core.text.turns import CONTEXT_TURNS, Turn
+from core.text.turns import CONTEXT_TURNS, Line, Turn
 
 # Past this, the conversation that has been silent longest loses its earlier turns. It keeps its digest.
 _MAX_OPEN_SIZE = 32_000_000

@@ -4,10 +4,9 @@ import os
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path, PurePath
-from typing import IO, BinaryIO, NamedTuple
+from typing import IO, BinaryIO
 
 from core.errors import Invalid
-from core.text.turns import Turn
 
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 128 * MEGABYTE
@@ -52,14 +51,6 @@ class Options:
     where: tuple[tuple[str, str], ...] = ()
     me: tuple[str, ...] = ()  # alternatives, each a speaker's name or COLUMN=VALUE
     conversation: str | None = None  # the column that tells conversations apart
-
-
-class Line(NamedTuple):
-    """A sentence that "me" wrote."""
-
-    text: str
-    conversation: str = ""  # a digest, or empty where the file does not tell conversations apart
-    before: tuple[Turn, ...] = ()  # the latest turns of both sides, oldest first; empty without `Options.me`
 
 
 class Format(StrEnum):

@@ -16,7 +16,7 @@ from core.importing.files.decoding import detect_encoding, read_lines
 from core.importing.files.delimited import read_delimited
 from core.importing.files.digests import Digests
 from core.importing.files.formats import is_workbook, text_format
-from core.importing.files.inputs import Format, InputFile, Line, Options, Skip
+from core.importing.files.inputs import Format, InputFile, Options, Skip
 from core.importing.files.jsonlines import read_json_lines
 from core.importing.files.paragraphs import split_paragraph
 from core.importing.files.rows import table_turns
@@ -25,6 +25,7 @@ from core.importing.files.speakers import common_speakers, speaker_columns
 from core.importing.files.table import Table
 from core.importing.files.workbook import read_workbook
 from core.text.sentence import clean_sentence
+from core.text.turns import Line
 
 PREVIEW_SENTENCES = 10
 _FIRST_CHARS = 2**16

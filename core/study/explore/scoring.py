@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from core.store import Model, Store
 from core.suggesting.language_model import perplexity, token_predictions, token_probability
+from core.suggesting.prediction import Query
 from core.text.tokens import tokenise
 from core.text.units import GAP, START, stretches
 
@@ -42,7 +43,7 @@ def score_sentence(store: Store, model: Model, line: str) -> Score | None:
     tokens = [
         ScoredToken(token.text, token_probability(predictions), count or 0, among.get(previous, total))
         for (token, predictions), (previous, _), count, total in zip(
-            token_predictions(store, model, line), pairs, counts, followed, strict=True
+            token_predictions(store, model, Query(line)), pairs, counts, followed, strict=True
         )
     ]
     bigrams = [token.bigram for token in tokens]

@@ -7,6 +7,7 @@ from core.suggesting.explain import explain
 from core.suggesting.language_model import generate, perplexity, token_predictions, token_probability
 from core.suggesting.prediction import Query, predict
 from core.text.tail import read_tail
+from core.text.turns import Line
 
 
 @pytest.mark.parametrize("text", ["", "我喜欢吃", "他不喜", "never seen ", "the c"])
@@ -44,7 +45,9 @@ def test_a_taught_line_surprises_less_than_its_words_shuffled(taught):
     typist = taught(*TEXTBOOK)
 
     def surprise(line):
-        return perplexity([token_probability(each) for _, each in token_predictions(typist.store, typist.model, line)])
+        return perplexity(
+            [token_probability(each) for _, each in token_predictions(typist.store, typist.model, Query(line))]
+        )
 
     assert surprise("她喜欢吃葡萄") < 3 < surprise("葡萄吃她喜欢") < surprise("unheard gibberishx") < float("inf")
 
@@ -69,7 +72,7 @@ def test_the_typist_pays_by_the_rules():
 def test_evaluation_learns_from_earlier_lines_and_stores_nothing(taught):
     typist = taught(*TEXTBOOK)
     before = typist.store.client.dbsize()
-    lines = ["quokkas munch kumquats"] * 4
+    lines = [Line("quokkas munch kumquats")] * 4
     personal, plain = (evaluate(typist.store, typist.model, lines, personal) for personal in (True, False))
     assert personal.keys.saved > plain.keys.saved + 0.3
     assert personal.accuracy(3) >= personal.accuracy(1) > plain.accuracy(1)

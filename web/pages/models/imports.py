@@ -52,7 +52,13 @@ def teach() -> ResponseReturnValue:
     existing, new = request.form.get("into"), request.form.get("name", "").strip()
     into = current_store().models.get(existing) if existing else new
     current_services().background.start(
-        uploads.teach, into, options, "force" in request.form, idempotency_key(), files=files
+        uploads.teach,
+        into,
+        options,
+        "force" in request.form,
+        "approved" in request.form,
+        idempotency_key(),
+        files=files,
     )
     return go_to(existing or new)
 

@@ -1,16 +1,16 @@
 """Why a suggestion was made. Alone among the explorer's views, it reads the caller's own messages."""
 
+from typing import get_args
+
 from flask import Blueprint, render_template, request
 
-from core.suggesting.explain import Contribution, explain
+from core.suggesting.explain import Contribution, Part, explain
 from core.suggesting.prediction import Query
 from core.text.folding import is_han
 from web.access import Right, current_caller, current_model, current_store, requires
 from web.pages.layout import is_htmx
 
 blueprint = Blueprint("why", __name__)
-
-_KINDS = ("context", "skip-gram", "own", "vocabulary", "word list")
 
 
 @blueprint.post("/explore/why")
@@ -32,5 +32,5 @@ def page() -> str:
 def _by_kind(contributions: list[Contribution]) -> list[tuple[str, list[Contribution]]]:
     """Every kind, the one that gave most first, and in each the longest context first."""
     longest_first = sorted(contributions, key=lambda part: -part.length)
-    groups = [(kind, [part for part in longest_first if part.kind == kind]) for kind in _KINDS]
+    groups = [(kind, [part for part in longest_first if part.kind == kind]) for kind in get_args(Part)]
     return sorted(groups, key=lambda group: -sum(part.probability for part in group[1]))

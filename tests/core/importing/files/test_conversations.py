@@ -4,9 +4,9 @@ import pytest
 
 from core.errors import Invalid
 from core.importing.files import conversations, digests
-from core.importing.files.inputs import Line, Options
+from core.importing.files.inputs import Options
 from core.importing.files.reader import layout, survey
-from core.text.turns import CONTEXT_TURNS, Turn
+from core.text.turns import CONTEXT_TURNS, Line, Turn
 
 ROWS = "7,customer,Where is it?\n8,customer,Can I pay?\n7,Agent,On its way.\n8,agent,Of course.\n7,bot,Rate us!\n"
 LOG = "ticket,role,text\n" + ROWS
