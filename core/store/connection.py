@@ -17,6 +17,7 @@ from core.errors import Invalid, Unavailable
 from core.settings import Settings
 from core.store.embedded.server import EmbeddedServer
 from core.store.failures import REDIS_ERRORS, DiskFullError, in_words
+from core.store.requirements import refuse_eviction, refuse_partial_rights, refuse_wrong_kind
 
 # A cluster client has the same commands, though it shares no base class.
 Client: TypeAlias = redis.Redis
@@ -33,7 +34,7 @@ def connect(settings: Settings) -> Client:
     """Returns a client that has reached its server. It is safe across threads and forks, and replies in bytes."""
     try:
         if settings.redis_url:
-            return _connect_outside(settings.redis_url, cluster=settings.redis_cluster)
+            return _connect_outside(settings.redis_url, settings.key_prefix, cluster=settings.redis_cluster)
         server = EmbeddedServer(settings.data_dir, settings.key_prefix)
         server.ensure_running(_START_SECONDS, wait_for_data=True)
         return redis.Redis.from_pool(_EmbeddedPool(server))
@@ -41,21 +42,25 @@ def connect(settings: Settings) -> Client:
         raise in_words(error) from None
 
 
-def server_info(client: Any, *sections: str, key: str = "") -> list[dict[str, Any]]:
-    """What INFO says on each primary, or just on the one that holds `key`."""
-    if not isinstance(client, redis.RedisCluster):
-        return [client.info(*sections)]
-    cluster: Any = client
-    nodes = [cluster.get_node_from_key(key)] if key else cluster.get_primaries()
-    return [cluster.info(*sections, target_nodes=node) for node in nodes]
+def is_embedded(client: Client) -> bool:
+    return isinstance(getattr(client, "connection_pool", None), _EmbeddedPool)
 
 
 def optional_info(client: Any, *sections: str, key: str = "") -> list[dict[str, Any]]:
-    """Some hosted services keep INFO to themselves. There the list is empty."""
+    """What INFO says on each primary, or just on the one that holds `key`. Nothing where a host withholds it."""
     try:
-        return server_info(client, *sections, key=key)
+        return [server.info(*sections) for server in _primaries(client, key)]
     except redis.ResponseError:
         return []
+
+
+def _primaries(client: Any, key: str = "") -> list[Any]:
+    """A client for each, or just for the one that holds `key`."""
+    if not isinstance(client, redis.RedisCluster):
+        return [client]
+    cluster: Any = client
+    nodes = [cluster.get_node_from_key(key)] if key else cluster.get_primaries()
+    return list(map(cluster.get_redis_connection, nodes))
 
 
 def _client_options(from_url: dict[str, Any]) -> dict[str, Any]:
@@ -73,37 +78,32 @@ def _client_options(from_url: dict[str, Any]) -> dict[str, Any]:
     return defaults | from_url | fixed
 
 
-def _connect_outside(url: str, *, cluster: bool) -> Client:
+def _connect_outside(url: str, prefix: str, *, cluster: bool) -> Client:
     try:
         options = _client_options(parse_url(url))  # type: ignore[no-untyped-call]
-        client = _cluster_client(options) if cluster else redis.Redis.from_pool(redis.ConnectionPool(**options))
-        servers = server_info(client)
+        # A plain client on database 0 can ask any kind of server what it is.
+        with _plain_client(options | {"db": 0}) as named:
+            refuse_wrong_kind(named, cluster=cluster)
+        client = _cluster_client(options) if cluster else _plain_client(options)
     except (TypeError, ValueError):
         raise Invalid(
             "XIAWEN_REDIS_URL has a bad port or option. Write it as redis://user:password@host:6379/0, "
             "and percent-encode any punctuation in the password."
         ) from None
-    for server in servers:
-        _refuse_unfit(server, cluster=cluster)
+    for server in _primaries(client):
+        refuse_eviction(server)
+        refuse_partial_rights(server, prefix)
     return client
+
+
+def _plain_client(options: dict[str, Any]) -> Client:
+    return redis.Redis.from_pool(redis.ConnectionPool(**options))
 
 
 def _cluster_client(options: dict[str, Any]) -> Client:
     if options.pop("db", 0):
         raise Invalid("A Redis cluster has only database 0. Take the number off XIAWEN_REDIS_URL.")
     return cast(Client, redis.RedisCluster(**options))
-
-
-def _refuse_unfit(server: dict[str, Any], *, cluster: bool) -> None:
-    """Judges by INFO, since hosted services often disable CONFIG."""
-    if server.get("cluster_enabled") and not cluster:
-        raise Invalid("XIAWEN_REDIS_URL names a node of a Redis cluster. Set XIAWEN_REDIS_CLUSTER=1.")
-    if (policy := server.get("maxmemory_policy", "noeviction")) != "noeviction":
-        raise Unavailable(
-            "Redis is set to evict keys ({policy}), which would silently corrupt the counts. "
-            "Set maxmemory-policy to noeviction on every node.",
-            policy=policy,
-        )
 
 
 class _EmbeddedConnection(UnixDomainSocketConnection):
