@@ -9,7 +9,7 @@ import msgspec
 
 from core.errors import Invalid, NotFound, TooLarge
 from core.store.database import Command
-from core.store.erasure import erasing
+from core.store.erasure import erasing, overflow_mark
 from core.store.keys import ID_LENGTH, PersonKeys, digest
 from core.store.models import Model, no_such_model
 from core.store.part import StorePart
@@ -61,8 +61,9 @@ class Messages(StorePart):
         receipt = self._database.script("messages")(
             [keys.messages, keys.history, *receipts],
             [
-                *("send", _encode(message), line, fingerprint + message.id, ONCE_SECONDS),
+                *("send", _encode(message), line, fingerprint + message.id, ONCE_SECONDS if receipts else 0),
                 *(_MESSAGE_ID_LENGTH, MAX_MESSAGES, MAX_HISTORY_BYTES),
+                *overflow_mark(self._database),
             ],
         ).decode()
         self._undo_if_deleted(model, keys, *receipts)

@@ -18,8 +18,12 @@ def open_store() -> "Store":
     """The store that the environment names."""
     from core.settings import Settings
     from core.store import Store
+    from web.commands._alerts import tell_alerts
 
-    return Store.open(Settings.from_environment())
+    settings = Settings.from_environment()
+    store = Store.open(settings)
+    tell_alerts(settings)
+    return store
 
 
 class _Commands(click.Group):

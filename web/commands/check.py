@@ -1,9 +1,11 @@
 import click
 
 from core.errors import NotFound
+from core.settings import Settings
 from core.store import Model, Store
 from core.store.checking.audit import Audit, Busy, Findings
 from core.store.checking.inventory import Inventory, settle
+from core.store.embedded.alerts import accept_lost_writes, standing_alerts
 from web.commands import open_store
 from web.commands._shared import counted, open_models, progress_bar
 
@@ -25,8 +27,13 @@ def command(model_name: str | None, repair: bool) -> None:
     outcomes += [_check_model(store, model, inventory, repair) for model in chosen or store.models.all()]
     if len(outcomes) == 1 and not chosen:
         click.echo("There are no models.")
+    settings = Settings.from_environment()
+    if repair:
+        accept_lost_writes(settings)
     if _FAULTY in outcomes:
         raise click.ClickException("Faults were found. Run xiawen check --repair to mend them.")
+    if alerts := standing_alerts(settings):
+        raise click.ClickException(" ".join(map(str, alerts)))
     if _UNSURE in outcomes:
         click.get_current_context().exit(_UNSURE)
 

@@ -16,6 +16,7 @@ import click
 from core.access.credentials import LINK_SECONDS, Credentials
 from core.errors import Invalid
 from core.settings import Settings
+from web.commands._alerts import watch_alerts
 from web.commands._shared import open_models
 from web.commands.login import sign_in_link
 from web.logs import hide_exception_text
@@ -67,6 +68,7 @@ def command(host: str, port: int, workers: int | None) -> None:
         workers_kill_timeout=_STOP_SECONDS,
         log_level=LogLevels.error,
     )
+    threading.Thread(target=watch_alerts, args=(Settings.from_environment(),), daemon=True).start()
     threading.Thread(target=_announce, args=(url, credentials), daemon=True).start()
     server.serve(target_loader=_load_app, wrap_loader=False)
 

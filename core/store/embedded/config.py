@@ -33,5 +33,9 @@ OPTIONS = {
 # How often the keeper looks for erased text to purge from the files, or a long history of writes to compact.
 PURGE_SECONDS = 60.0
 
+# Text that a cap has pushed out may wait one such round for each so many bytes that a purge would write.
+OVERFLOW_BYTES_A_ROUND = 64 << 20
+MAX_OVERFLOW_ROUNDS = 60
+
 # How long the server outlives its last user, so that a run of commands loads the data once.
 LINGER_SECONDS = 1.0

@@ -23,7 +23,15 @@ class Folder:
         self.server_lock = path / "server.lock"  # Held by the server itself, so that there are never two.
         self.written_by = path / "written-by"
         self.log = path / "server.log"
+        self.append_only = path / "appendonlydir"
+        self.manifest = self.append_only / "appendonly.aof.manifest"
+        self.last_length = path / "last-length"  # Of the newest append-only file. It also shows that there was one.
+        self.purge_failed = path / "purge-failed"  # Exists from a purge that fails until one succeeds.
         self._prefixes = path / "prefixes"
+
+    @classmethod
+    def within(cls, data_dir: Path) -> "Folder":
+        return cls(data_dir.absolute() / "redis")
 
     def register_prefix(self, prefix: str) -> None:
         """Tells the keeper where to look for erasure marks."""

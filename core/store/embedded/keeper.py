@@ -9,9 +9,11 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from core.store.embedded import config
+from core.store.embedded.files import record_length
 from core.store.embedded.folder import Folder, is_locked, locked_if_free, try_lock
 
 _TICK_SECONDS = 0.1
@@ -37,6 +39,7 @@ def main(purge_seconds: float, command: list[str]) -> None:
         _keep(server, folder, purge_seconds)
     finally:
         _stop(server)
+        record_length(folder)
 
 
 def _keep(server: subprocess.Popen[bytes], folder: Folder, purge_seconds: float) -> None:
@@ -45,10 +48,11 @@ def _keep(server: subprocess.Popen[bytes], folder: Folder, purge_seconds: float)
     from redis.backoff import NoBackoff
     from redis.retry import Retry
 
-    from core.store.embedded.rewriting import compact
-    from core.store.erasure import needs_purge, purge
+    from core.store.embedded.upkeep import Upkeep
+    from core.store.erasure import needs_purge
 
     client = redis.Redis(unix_socket_path=config.SOCKET_NAME, protocol=2, retry=Retry(NoBackoff(), 0))
+    upkeep = Upkeep(client, folder)
     last_used = next_purge = time.monotonic()
     while server.poll() is None:
         time.sleep(_TICK_SECONDS)
@@ -58,17 +62,10 @@ def _keep(server: subprocess.Popen[bytes], folder: Folder, purge_seconds: float)
         idle = now - last_used >= config.LINGER_SECONDS
         purged = False
         if idle or now >= next_purge:
-            try:
-                purge(client, folder.prefixes())
-                purged = True
-                compact(client)
-            except (redis.ConnectionError, redis.TimeoutError):
-                pass  # Still loading, or busy: the next tick tries again.
-            except redis.RedisError as error:
-                print(f"The files were not rewritten, and may hold erased text: {error}", flush=True)
+            # If the server is still loading, or busy, the next tick tries again.
+            with suppress(redis.RedisError):
+                purged = upkeep.run(stopping=idle)
                 next_purge = now + purge_seconds
-        if purged:
-            next_purge = now + purge_seconds
         if idle:
             # Newcomers wait at this lock, so none is handed a server that is stopping.
             with locked_if_free(folder.users_lock) as unused:

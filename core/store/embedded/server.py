@@ -17,7 +17,10 @@ import redis
 
 from core.errors import Unavailable
 from core.store.embedded import config
+from core.store.embedded.alerts import FILE_SHRANK
+from core.store.embedded.files import has_shrunk, record_length, refuse_incomplete
 from core.store.embedded.folder import Folder, is_locked, locked_if_free, try_lock
+from core.store.embedded.log import add_to_log, read_log, trim_log
 from core.store.embedded.program import choose_program
 
 _POLL_SECONDS = 0.003
@@ -29,7 +32,7 @@ class EmbeddedServer:
     def __init__(self, data_dir: Path, key_prefix: str) -> None:
         if sys.platform == "win32":
             raise Unavailable("Xiawen cannot run a Redis of its own on Windows. Start one, and set XIAWEN_REDIS_URL.")
-        self._folder = Folder(data_dir.absolute() / "redis")
+        self._folder = Folder.within(data_dir)
         self._key_prefix = key_prefix
         self._claim: weakref.finalize[[], EmbeddedServer] | None = None
 
@@ -101,11 +104,16 @@ class EmbeddedServer:
         return lock is not None
 
     def _start_keeper(self) -> None:
+        refuse_incomplete(self._folder)
         options = [word for name, value in config.OPTIONS.items() for word in (f"--{name}", value)]
         program = choose_program(self._folder)
         keeper = [str(python_program()), "-S", "-m", "core.store.embedded.keeper"]
         self._folder.log.touch(mode=0o600)
-        with self._folder.log.open("wb") as log:
+        trim_log(self._folder)
+        if has_shrunk(self._folder):
+            add_to_log(self._folder, FILE_SHRANK)
+            record_length(self._folder)
+        with self._folder.log.open("ab") as log:
             subprocess.run(
                 [*keeper, str(config.PURGE_SECONDS), program, *options],
                 cwd=self._folder.path,
@@ -118,7 +126,7 @@ class EmbeddedServer:
             )
 
     def _start_failure(self) -> Unavailable:
-        lines = self._folder.log.read_text(errors="replace").strip().splitlines()
+        lines = read_log(self._folder).strip().splitlines()
         return Unavailable(
             "The embedded Redis stopped as it started. Its log, {log}, ends: {line}",
             log=self._folder.log,

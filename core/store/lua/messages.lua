@@ -13,15 +13,17 @@ local function unlearn(id)
   if rest ~= '' then call('SET', KEYS[2], rest) end
 end
 
--- ARGV: "send", message, line of history, receipt, seconds to keep the receipt, id length, most messages, most bytes.
+-- ARGV: "send", message, line of history, receipt, seconds to keep the receipt (0 if there is no record for it),
+-- id length, most messages, most bytes, and perhaps the key, field and value that mark an overflow (see erasure.py).
 -- Returns the receipt that stands.
 if ARGV[1] == 'send' then
-  if KEYS[3] and not call('SET', KEYS[3], ARGV[4], 'NX', 'EX', ARGV[5]) then return call('GET', KEYS[3]) end
+  if ARGV[5] ~= '0' and not call('SET', KEYS[3], ARGV[4], 'NX', 'EX', ARGV[5]) then return call('GET', KEYS[3]) end
   if ARGV[3] ~= '' then call('APPEND', KEYS[2], ARGV[3]) end
-  if call('RPUSH', KEYS[1], ARGV[2]) > tonumber(ARGV[7]) then unlearn(call('LPOP', KEYS[1]):sub(1, ARGV[6])) end
-  if call('STRLEN', KEYS[2]) > tonumber(ARGV[8]) then
-    call('SET', KEYS[2], call('GETRANGE', KEYS[2], -ARGV[8], -1):match('\n.*') or '')
-  end
+  local too_many = call('RPUSH', KEYS[1], ARGV[2]) > tonumber(ARGV[7])
+  if too_many then unlearn(call('LPOP', KEYS[1]):sub(1, ARGV[6])) end
+  local too_long = call('STRLEN', KEYS[2]) > tonumber(ARGV[8])
+  if too_long then call('SET', KEYS[2], call('GETRANGE', KEYS[2], -ARGV[8], -1):match('\n.*') or '') end
+  if ARGV[9] and (too_many or too_long) then call('HSET', ARGV[9], ARGV[10], ARGV[11]) end
   return ARGV[4]
 end
 

@@ -12,7 +12,17 @@ from core.importing.files.inputs import MAX_FILE_BYTES
 from core.models import moderation
 from core.models.rebuilding import unfinished_rebuild
 from core.store import Model
-from web.access import Right, current_caller, current_model, current_store, invitation_link, requires, visible_models
+from core.store.embedded.alerts import standing_alerts
+from web.access import (
+    Right,
+    current_caller,
+    current_model,
+    current_services,
+    current_store,
+    invitation_link,
+    requires,
+    visible_models,
+)
 from web.access.visit import DEFAULT_MODEL
 from web.pages.layout import is_htmx, paging
 
@@ -37,6 +47,7 @@ def page() -> str:
         sizes=sizes,
         model=model,
         tab=tab,
+        alerts=standing_alerts(current_services().settings),
         max_bytes=MAX_FILE_BYTES,
         max_files=MAX_FILES,
         **(_tab_values(model, tab) if model else {}),
