@@ -12,11 +12,14 @@ from redis.exceptions import NoScriptError
 
 from core.store.connection import Client
 from core.store.keys import Keyspace
+from core.store.resharding import absent_key, scan_cluster
 
 Script = Callable[[Sequence[Any], Sequence[str | bytes | int | float]], Any]
 Command = tuple[str | bytes | int, ...]
 Condition = tuple[Command, str | bytes]
 """A read, and the reply that it must give. An empty reply stands for none."""
+
+_KEYS_A_SCAN = 1000
 
 
 class Database:
@@ -25,7 +28,7 @@ class Database:
         self.keyspace = Keyspace(prefix)
 
     def script(self, name: str) -> Script:
-        """The script lua/NAME.lua, to be called with its keys and arguments."""
+        """The script lua/NAME.lua, to be called with its keys and arguments. On a cluster it gets one key more."""
         return partial(self._run, *_load(name))
 
     @contextmanager
@@ -53,7 +56,15 @@ class Database:
         words += [word for command in commands for word in (len(command), *command)]
         return self.script("together")([commands[0][1]], [len(only_if), *words])
 
+    def scan(self, pattern: str) -> Iterator[bytes]:
+        """Every key that matches, some perhaps twice."""
+        if isinstance(self.client, RedisCluster):
+            return scan_cluster(self.client, pattern, _KEYS_A_SCAN)
+        return self.client.scan_iter(match=pattern, count=_KEYS_A_SCAN)
+
     def _run(self, code: str, sha: str, keys: Sequence[str], args: Sequence[str | bytes | int | float]) -> Any:
+        if isinstance(self.client, RedisCluster):
+            keys = [*keys, absent_key(self.keyspace.prefix, beside=keys[0])]
         try:
             return self.client.evalsha(sha, len(keys), *keys, *args)
         except NoScriptError:

@@ -123,7 +123,7 @@ class Messages(StorePart):
     def everyone(self, model_ids: Container[str]) -> Iterator[PersonRecord]:
         """In these models. A scan may find somebody twice."""
         keyspace = self._keyspace
-        for name in self._client.scan_iter(match=keyspace.patterns("?" * ID_LENGTH)[1], count=1000):
+        for name in self._database.scan(keyspace.patterns("?" * ID_LENGTH)[1]):
             key = name.decode(errors="replace")
             model_id, person = keyspace.owners(key) or ("", "")
             keys = PersonKeys(keyspace.prefix, person, model_id)

@@ -103,7 +103,7 @@ class Models(StorePart):
             self._registry.remove(*(key_field(key.secret) for key in AccessKeys(self._database).of(model_id)))
             self._client.delete(self._keyspace.model(model_id).totals)  # stops writes that are under way
             for pattern in self._keyspace.patterns(model_id):
-                found = self._client.scan_iter(match=pattern, count=2 * _SWEEP_KEYS)
+                found = self._database.scan(pattern)
                 while keys := list(islice(found, _SWEEP_KEYS)):
                     self._client.unlink(*keys)
             self._registry.remove(f"deleted:{model_id}")

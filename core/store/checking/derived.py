@@ -60,7 +60,7 @@ class DerivedKeys:
         return (self.keys.base + name).encode(errors="surrogateescape")
 
     def names(self) -> Iterator[str]:
-        keys = self._store.client.scan_iter(match=self.keys.base + "*", count=1000)
+        keys = self._store.scan(self.keys.base + "*")
         return filter(self.kind, (key.decode().removeprefix(self.keys.base) for key in keys))
 
     def contents(self, names: list[str]) -> Iterator[dict[bytes, Any] | None]:

@@ -27,7 +27,7 @@ class Inventory:
         self._store = store
         self.keys: dict[str, set[str]] = defaultdict(set)  # by model id
         self._personal: dict[str, str] = {}  # one key for each model id
-        for name in store.client.scan_iter(match=f"{store.keyspace.prefix}:{{*", count=1000):
+        for name in store.scan(f"{store.keyspace.prefix}:{{*"):
             key = name.decode(errors="surrogateescape")
             match store.keyspace.owners(key):
                 case model_id, "":
