@@ -10,7 +10,7 @@ import msgspec
 from core.errors import Invalid, NotFound, TooLarge
 from core.ranking.details import details_of
 from core.store.database import Command
-from core.store.erasure import erasing
+from core.store.erasure import erasing, overflow_mark
 from core.store.keys import ID_LENGTH, PersonKeys, digest
 from core.store.models import Model, no_such_model
 from core.store.part import StorePart
@@ -77,8 +77,9 @@ class Messages(StorePart):
         receipt = self._database.script("messages")(
             [keys.messages, keys.history, *receipts],
             [
-                *("send", _encode(message), line, fingerprint + message.id, ONCE_SECONDS),
+                *("send", _encode(message), line, fingerprint + message.id, ONCE_SECONDS if receipts else 0),
                 *(_MESSAGE_ID_LENGTH, MAX_MESSAGES, MAX_HISTORY_BYTES),
+                *overflow_mark(self._database),
             ],
         ).decode()
         self._undo_if_deleted(model, keys, *receipts)
@@ -138,7 +139,7 @@ class Messages(StorePart):
     def everyone(self, model_ids: Container[str]) -> Iterator[PersonRecord]:
         """In these models. A scan may find somebody twice."""
         keyspace = self._keyspace
-        for name in self._client.scan_iter(match=keyspace.patterns("?" * ID_LENGTH)[1], count=1000):
+        for name in self._database.scan(keyspace.patterns("?" * ID_LENGTH)[1]):
             key = name.decode(errors="replace")
             model_id, person = keyspace.owners(key) or ("", "")
             keys = PersonKeys(keyspace.prefix, person, model_id)
