@@ -44,7 +44,7 @@ class Replies(StorePart):
         return Similar((stamp or b"").decode(), [(similarity, record) for similarity, _, record in scored])
 
     def _candidates(self, prefix: str, worth: dict[str, float]) -> list[int]:
-        lists = self._database.script("latest")([prefix + cue for cue in worth], [_LATEST_A_CUE])
+        lists = self._database.script("latest")([prefix + cue for cue in worth], [len(worth), _LATEST_A_CUE])
         postings = [np.fromstring(listed, np.int64, sep=" ") for listed in lists]
         ids, places = np.unique(np.concatenate(postings), return_inverse=True)
         scores = np.bincount(places, np.repeat(list(worth.values()), list(map(len, postings))))
