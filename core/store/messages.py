@@ -17,7 +17,7 @@ from core.store.sentences import ONCE_SECONDS
 from core.store.writes import reused_key
 from core.text.cut import cut_line
 from core.text.history import history_line
-from core.text.sentence import clean_sentence
+from core.text.sentence import clean_message, clean_sentence, one_line
 
 MAX_MESSAGES = 500
 MAX_HISTORY_BYTES = 48_000
@@ -53,10 +53,10 @@ class PersonRecord(msgspec.Struct, tag="person"):
 class Messages(StorePart):
     def send(self, model: Model, person: str, text: str, learn: bool = True, once: str | None = None) -> Message:
         """Past the limits, the oldest message is dropped."""
-        message = Message(secrets.token_hex(_MESSAGE_ID_LENGTH // 2), clean_sentence(text), learn, time.time())
+        message = Message(secrets.token_hex(_MESSAGE_ID_LENGTH // 2), clean_message(text), learn, time.time())
         keys = self._keys(model, person)
-        line = history_line(message.id, cut_line(message.text, model.custom_words)) if message.learned else ""
-        fingerprint = digest(message.text)
+        line = history_line(message.id, cut_line(one_line(text), model.custom_words)) if message.learned else ""
+        fingerprint = digest(one_line(text))
         receipts = [] if once is None else [keys.once + digest(once)]
         receipt = self._database.script("messages")(
             [keys.messages, keys.history, *receipts],

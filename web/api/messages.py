@@ -14,7 +14,9 @@ blueprint = Blueprint("api_messages", __name__, url_prefix="/api")
 
 
 class NewMessage(Input):
-    text: Annotated[Line, Meta(description="At most 1,000 characters, not all blank, and no control characters.")]
+    text: Annotated[
+        Line, Meta(description="At most 1,000 characters, not all blank. Line breaks are kept; no control characters.")
+    ]
     learn: Annotated[bool, Meta(description="Whether it should shape the sender's suggestions.")] = True
     user: User | None = None
 
