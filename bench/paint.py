@@ -24,7 +24,7 @@ def time_painting(url: str, model: str, lines: list[str]) -> Times:
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(f"{url}/?model={model}")
-        page.get_by_role("combobox").and_(page.locator("textarea")).focus()
+        page.locator("#draft").focus()
         page.wait_for_load_state("networkidle")
         page.evaluate(_WATCH)
         for key in " ".join(filter(str.isascii, lines))[:_KEYS]:

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from core.settings import Settings
 from core.store import Store
 
+pytest.register_assert_rewrite("tests.fixtures")  # They import one another.
 pytest_plugins = [f"tests.fixtures.{file.stem}" for file in sorted(Path(__file__).parent.glob("fixtures/[a-z]*.py"))]
 
 settings.register_profile(

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -61,12 +62,75 @@ def test_a_double_click_deletes_one_message(chat):
     expect(chat.bubbles).to_have_text(["keep", "next"])
 
 
-def test_a_message_can_be_taught_to_everyone(open_chat, page, served_model, served_api):
+def test_teaching_a_message_asks_first_and_deleting_it_offers_to_take_that_back(
+    open_chat, page, served_model, served_api
+):
+    def taught():
+        return served_api("GET", f"/api/models/{model}")["sentences"]
+
     model = served_model(["some words"])
-    send(open_chat(page, model), "<b>bold</b> llamas hum")
+    send(open_chat(page, model), "<b>bold</b>\nllamas hum")
+    questions = []
+    page.once("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
+    button(page, "Teach to everyone").click()
+    assert (model in questions[0], "llamas hum" in questions[0], taught()) == (True, True, 1)
+    page.once("dialog", lambda dialog: dialog.accept())
     button(page, "Teach to everyone").click()
     expect(page.get_by_role("link", name="Taught to everyone")).to_be_visible()
-    assert served_api("GET", f"/api/models/{model}/bigrams?word=llamas")["total"] == 1
+    button(page, "Delete").click()
+    expect(page.get_by_text("still taught to everyone")).to_be_visible()
+    assert taught() == 2
+    button(page, "Remove the sentence too").click()
+    expect(page.get_by_text("The sentence is removed too")).to_be_visible()
+    assert taught() == 1
+
+
+def test_undo_brings_a_deleted_message_back_as_it_was(chat):
+    page = chat.page
+    page.get_by_role("checkbox").check()
+    send(chat, 'two "private"\nlines')
+    page.get_by_role("checkbox").uncheck()
+    button(page, "Delete").click()
+    button(page, "Undo").click()
+    expect(page.get_by_text("Message deleted")).to_have_count(0)
+    page.reload()
+    assert chat.bubbles.all_inner_texts() == ['two "private"\nlines']
+    expect(page.get_by_text("Not learned")).to_be_visible()
+
+
+@pytest.mark.parametrize("action", ["Teach to everyone", "Don’t learn", "Delete"])
+def test_a_tap_on_a_hidden_action_only_shows_it(open_chat, android_page, action):
+    chat = open_chat(android_page)
+    for text in ("older", "newer"):
+        send(chat, text)
+    actions = android_page.locator(".message-actions").first
+    expect(actions).to_have_css("opacity", "0")
+    android_page.evaluate("addEventListener('click', ({ target }) => (window.tapped = target.tagName), true)")
+    place = button(actions, action).bounding_box()
+    android_page.touchscreen.tap(place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)
+    expect(actions).to_have_css("opacity", "1")
+    assert android_page.evaluate("tapped") != "BUTTON"
+
+
+def test_the_mouse_and_the_keyboard_show_an_older_messages_actions(chat):
+    for text in ("older", "newer"):
+        send(chat, text)
+    actions = chat.page.locator(".message-actions").first
+    chat.bubbles.first.hover()
+    expect(actions).to_have_css("opacity", "1")
+    chat.box.hover()
+    expect(actions).to_have_css("opacity", "0")
+    button(actions, "Delete").focus()
+    expect(actions).to_have_css("opacity", "1")
+
+
+def test_the_dont_learn_tick_comes_back_with_its_draft(chat):
+    chat.page.get_by_role("checkbox").check()
+    chat.box.fill("private")
+    chat.page.reload()
+    expect(chat.box).to_have_value("private")
+    button(chat.page, "Send").click()
+    expect(chat.page.get_by_text("Not learned")).to_be_visible()
 
 
 def test_why_opens_by_mouse_and_by_keyboard_on_any_suggestion(chat, typing_model):
@@ -122,6 +186,7 @@ def test_a_hidden_suggestion_goes_and_can_be_brought_back_both_ways(chat):
     button(page, "Suggest again").click()
     expect(page.get_by_text("Nothing is hidden")).to_be_visible()
     button(page, "Close").click()
+    expect(page.get_by_role("status")).to_be_empty()
     expect(best).to_be_visible()
 
 
@@ -155,5 +220,26 @@ def test_a_second_row_of_suggestions_leaves_the_newest_message_in_view(chat):
     chat.offer(*((f"a phrase of several words {number}", "", 0.1) for number in range(4)))
     chat.type("x ")
     first, last = chat.options.first.bounding_box(), chat.options.last.bounding_box()
-    message = chat.page.locator(".message").bounding_box()
+    message = chat.page.locator("#messages .message").bounding_box()
     assert message["y"] + message["height"] <= first["y"] < last["y"]
+
+
+def test_a_second_row_of_suggestions_leaves_a_notice_in_view(chat):
+    chat.page.allow_failed_requests()
+    chat.offer(*((f"a phrase of several words {number}", "", 0.1) for number in range(4)))
+    chat.box.fill("long " * 300)
+    chat.press("Enter")
+    notice = chat.page.get_by_role("alert")
+    expect(notice).to_be_visible()
+    chat.settle()
+    first, last, notice = (each.bounding_box() for each in (chat.options.first, chat.options.last, notice))
+    assert notice["y"] + notice["height"] <= first["y"] < last["y"]
+
+
+@pytest.mark.parametrize("locale", ["zh-CN", "en"])
+@pytest.mark.parametrize("path", ["/", "/?model=textbook", "/teach"])
+def test_the_pages_fit_the_narrowest_phone(open_page, locale, path):
+    page = open_page(locale=locale, viewport={"width": 320, "height": 568})
+    page.goto(path)
+    widths = "[...document.querySelectorAll('html, .conversation, .dock')].map((it) => it.scrollWidth - it.clientWidth)"
+    assert set(page.evaluate(widths)) == {0}

@@ -1,22 +1,9 @@
 """The chat on a slow, lossy or dead connection."""
 
+import pytest
 from playwright.sync_api import expect
 
-
-def hold(page, url):
-    """Keeps requests waiting, for the test to answer in its own order."""
-    held = []
-
-    def keep(route):
-        held.append(route)
-        page.evaluate("count => window.held = count", len(held))
-
-    def wait_for(count):
-        page.wait_for_function("count => window.held >= count", arg=count)
-        return held
-
-    page.route(url, keep)
-    return wait_for
+from tests.fixtures.browser import hold, lose_reply
 
 
 def answer(route, text, replaces=""):
@@ -94,6 +81,7 @@ def test_offline_typing_goes_on_the_draft_is_kept_and_the_page_recovers(chat):
     expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
     expect(chat.box).to_have_value("zebras ")
     page.context.set_offline(False)
+    expect(page.get_by_role("alert")).to_have_count(0)
     expect(chat.options.first).to_contain_text("gallop")
     page.reload()
     expect(chat.box).to_have_value("zebras ")
@@ -107,6 +95,8 @@ def test_a_refusal_names_its_cause_and_keeps_the_text(chat):
     chat.press("Enter")
     expect(chat.page.get_by_role("alert")).to_contain_text("1499 characters")
     expect(chat.box).to_have_value("long " * 300)
+    chat.box.fill("short")
+    expect(chat.page.get_by_role("alert")).to_have_count(0)
 
 
 def test_a_proxys_error_page_is_not_shown_as_ours(chat):
@@ -118,10 +108,6 @@ def test_a_proxys_error_page_is_not_shown_as_ours(chat):
 
 
 def test_a_retry_after_a_lost_reply_counts_once_and_a_true_repeat_twice(chat):
-    def lose_reply(route):
-        route.fetch()
-        route.abort()
-
     chat.page.allow_failed_requests()
     chat.page.route("**/chat/messages", lose_reply, times=1)
     chat.type("again")
@@ -145,3 +131,51 @@ def test_what_is_typed_while_a_message_travels_stays_in_the_box(chat):
     wait_for(1)[0].continue_()
     expect(chat.bubbles).to_have_text(["first"])
     expect(chat.box).to_have_value("second")
+
+
+@pytest.mark.parametrize("change", ["reload", "space", "tick"])
+def test_a_retry_counts_once_whatever_came_between(chat, change):
+    page = chat.page
+    page.allow_failed_requests()
+    page.route("**/chat/messages", lose_reply, times=1)
+    chat.type("only once")
+    chat.press("Enter")
+    expect(chat.box).to_have_value("only once")
+    {"reload": page.reload, "space": lambda: chat.type(" "), "tick": page.get_by_role("checkbox").check}[change]()
+    page.get_by_role("button", name="Send").click()
+    expect(page.locator("#outbox li")).to_have_count(0)
+    expect(chat.bubbles).to_have_text(["only once"])
+    page.reload()
+    expect(chat.bubbles).to_have_text(["only once"])
+    expect(page.get_by_text("Not learned")).to_have_count(1 if change == "tick" else 0)
+
+
+def test_messages_sent_behind_a_slow_one_follow_it_in_order(chat):
+    wait_for = hold(chat.page, "**/chat/messages")
+    for text in ("ok", "ok", "bye"):
+        chat.type(text)
+        chat.press("Enter")
+    expect(chat.page.locator("#outbox .bubble")).to_have_text(["ok", "ok", "bye"])
+    for count in (1, 2, 3):
+        wait_for(count)[-1].continue_()
+    expect(chat.bubbles).to_have_text(["ok", "ok", "bye"])
+
+
+def test_a_message_that_fails_behind_new_typing_waits_and_outlasts_a_reload(chat):
+    page = chat.page
+    page.allow_failed_requests()
+    wait_for = hold(page, "**/chat/messages")
+    for text in ("first", "second"):
+        chat.type(text)
+        chat.press("Enter")
+    chat.type("third")
+    lose_reply(wait_for(1)[0])
+    wait_for(2)[1].abort()
+    expect(page.locator(".failed")).to_have_count(2)
+    page.unroute("**/chat/messages")
+    page.reload()
+    page.get_by_role("button", name="Send again").first.click()
+    expect(page.locator("#outbox .bubble")).to_have_text(["second"])
+    expect(chat.bubbles).to_have_text(["first"])
+    page.get_by_role("button", name="Edit").click()
+    expect(chat.box).to_have_value("second\nthird")

@@ -1,6 +1,9 @@
 """Input methods, driven through the browser's own composition machinery."""
 
+import pytest
 from playwright.sync_api import expect
+
+from tests.fixtures.browser import hold
 
 
 class InputMethod:
@@ -80,3 +83,66 @@ def test_android_composing_pinyin_after_chinese_asks_nothing(open_chat, android_
     ime.commit("爱吃")
     expect(chat.options.first).to_contain_text("竹")
     assert ime.asked == ["熊猫爱吃"]
+
+
+@pytest.mark.parametrize("start", ["熊猫、", "注意：", "熊猫 ", "3", "iPhone15", "😀", "ok❤️", "👍🏽"])
+def test_android_pinyin_after_a_mark_a_digit_or_an_emoji_asks_nothing(open_chat, android_page, start):
+    chat = open_chat(android_page)
+    chat.box.fill(start)
+    chat.settle()
+    ime = InputMethod(android_page)
+    ime.compose("g", "ge")
+    ime.commit("个")
+    expect(chat.options.first).to_be_visible()
+    assert ime.asked == [f"{start}个"]
+
+
+def test_a_late_reply_leaves_the_next_word_composing(chat):
+    wait_for = hold(chat.page, "**/chat/messages")
+    chat.type("你好")
+    chat.press("Enter")
+    ime = InputMethod(chat.page)
+    ime.compose("w", "wo")
+    wait_for(1)[0].continue_()
+    expect(chat.bubbles).to_have_text(["你好"])
+    ime.commit("我")
+    expect(chat.box).to_have_value("我")
+
+
+def test_a_late_reply_on_the_teach_page_waits_for_the_word(page, served_model):
+    page.goto(f"/teach?model={served_model()}")
+    wait_for = hold(page, "**/teach?*")
+    page.get_by_role("textbox").fill("你好")
+    page.keyboard.press("Control+Enter")
+    ime = InputMethod(page)
+    ime.compose("w", "wo")
+    wait_for(1)[0].continue_()
+    expect(page.locator("#own li")).to_have_text(["你好"])
+    page.get_by_role("button", name="Teach these").click()
+    ime.commit("我")
+    expect(page.get_by_role("textbox")).to_have_value("我")
+    expect(page.locator("#own li")).to_have_text(["你好"])
+
+
+@pytest.mark.parametrize(("start", "composed", "word"), [("你好", "ma", "吗"), ("", "ni hao", "你好")])
+def test_send_holds_raw_pinyin_back_and_says_why(open_chat, android_page, start, composed, word):
+    chat, send = open_chat(android_page), android_page.get_by_role("button", name="Send")
+    chat.type(start)
+    ime = InputMethod(android_page)
+    ime.compose(composed)
+    send.tap()
+    expect(android_page.get_by_role("alert")).to_contain_text("Finish the word")
+    ime.commit(word)
+    expect(android_page.get_by_role("alert")).to_have_count(0)
+    send.tap()
+    expect(chat.bubbles).to_have_text([start + word])
+
+
+@pytest.mark.parametrize(("start", "composed"), [("see you ", "soon"), ("at 3", "pm")])
+def test_send_takes_the_english_word_that_android_is_composing(open_chat, android_page, start, composed):
+    chat = open_chat(android_page)
+    chat.type(start)
+    InputMethod(android_page).compose(composed)
+    android_page.get_by_role("button", name="Send").tap()
+    expect(chat.bubbles).to_have_text([start + composed])
+    expect(chat.box).to_have_value("")

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 THREE = [("one", "", 0.1), ("two", "", 0.1), ("three", "", 0.1)]
@@ -11,7 +12,6 @@ def test_typing_brings_five_suggestions_with_bars_and_tab_takes_the_best(chat):
     chat.type("zebras ")
     expect(chat.options).to_have_count(5)
     expect(chat.options.locator("meter")).to_have_count(5)
-    expect(chat.box).to_have_attribute("aria-expanded", "true")
     chat.press("Tab")
     expect(chat.box).to_have_value(re.compile("^zebras gallop.* $"))
     expect(chat.box).to_be_focused()
@@ -52,7 +52,6 @@ def test_tab_moves_focus_in_an_empty_box_and_after_escape(chat):
     chat.type("zebras ")
     chat.press("Escape")
     expect(chat.options).to_have_count(0)
-    expect(chat.box).to_have_attribute("aria-expanded", "false")
     chat.press("Tab")
     expect(chat.box).not_to_be_focused()
     expect(chat.box).to_have_value("zebras ")
@@ -104,6 +103,13 @@ def test_spacing_around_a_pick(page):
         ("thank|.", " you", "", "thank you|."),
         ("我用|写代码", "Python", "", "我用Python|写代码"),
         ("hel|lo world", "hello", "hel", "hello_|world"),
+        ("tomorr|ow", "tomorrow.", "tomorr", "tomorrow._|"),
+        ("tomorr|ow.", "tomorrow morning", "tomorr", "tomorrow morning|."),
+        ("tomorr|ow at noon", "tomorrow at ten", "tomorr", "tomorrow at ten_|noon"),
+        ("I w|a dog", "want", "w", "I want_|a dog"),
+        ('say "he|"', "hello", "he", 'say "hello|"'),
+        ("we|-known", "well", "we", "well|-known"),
+        ("and_|", "/or", "", "and/or_|"),
         ("th|eory", "the", "th", "the_|eory"),
         ("我喜|欢吃", "喜欢", "喜", "我喜欢|吃"),
         ("我喜欢吃pg|", "苹果", "pg", "我喜欢吃苹果|"),
@@ -210,3 +216,50 @@ def test_a_tap_takes_a_suggestion_on_a_phone(open_chat, android_page):
     expect(chat.box).to_have_value(re.compile("^熊猫爱吃竹"))
     expect(chat.box).to_be_focused()
     assert android_page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.parametrize(
+    ("start", "typed", "text"),
+    [
+        ('"he', '"', '"hello"'),
+        ("he", '"', 'hello "'),
+        ("he", "/", "hello/"),
+        ("he", "-", "hello-"),
+        ("he", " -", "hello -"),
+    ],
+)
+def test_the_added_space_goes_before_a_closing_quote_a_slash_and_a_hyphen(chat, start, typed, text):
+    chat.offer(("hello", "he", 0.9))
+    chat.type(start)
+    chat.press("Tab")
+    chat.type(typed)
+    expect(chat.box).to_have_value(text)
+
+
+def test_on_a_mac_option_right_takes_one_word(open_chat, open_page):
+    chat = open_chat(open_page(user_agent="Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) Chrome/130.0"))
+    chat.offer(("gallop across", "gal", 0.8))
+    chat.type("gal")
+    chat.press("Control+ArrowRight")
+    expect(chat.box).to_have_value("gal")
+    chat.press("Alt+ArrowRight")
+    expect(chat.box).to_have_value("gallop ")
+    expect(chat.page.locator("#keys")).to_contain_text("⌥→")
+
+
+def test_each_of_two_quick_taps_takes_a_suggestion(open_chat, android_page):
+    chat = open_chat(android_page)
+    chat.offer(*THREE)
+    chat.type("a ")
+    chat.options.first.tap()
+    chat.settle()
+    chat.options.first.dispatch_event("click", {"detail": 2})  # As a phone counts a tap soon after another.
+    expect(chat.box).to_have_value("a one one ")
+
+
+def test_the_box_is_a_plain_text_box_that_names_its_suggestions(chat):
+    assert [chat.box.get_attribute(name) for name in ("role", "aria-expanded", "aria-controls")] == [
+        None,
+        None,
+        "suggestions",
+    ]

@@ -1,19 +1,10 @@
-"""The widget on another site: a second loopback origin, with a private model and a key."""
+"""The widget on another site."""
 
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
-
-HOST_PAGE = """<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
-<style>* {{ color: red !important; font-size: 22px !important }}
-textarea, input {{ display: block; margin: 70px 0 }} ::backdrop {{ background: black }}</style>
-<form action="/sent"><textarea id="reply" name="reply" data-xiawen></textarea><button>Send</button></form>
-<input id="line" data-xiawen><input id="plain">
-<script src="{xiawen}/static/widget.js" data-model="{model}" data-key="{key}" defer></script>"""
 
 # What React does: it notes each value that a script assigns, and ignores an input event that brings no other.
 CONTROL_LIKE_REACT = """field => {
@@ -28,27 +19,6 @@ CONTROL_LIKE_REACT = """field => {
         if (field.value !== window.state) field.value = window.state;
     });
 }"""
-
-
-@pytest.fixture(scope="module")
-def host(served, served_api, served_model):
-    class Site(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.send_header("Content-Type", "text/html")
-            self.end_headers()
-            self.wfile.write(HOST_PAGE.format(xiawen=served.url, model=model, key=key).encode())
-
-        def log_message(self, *args):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Site) as server:
-        url = f"http://localhost:{server.server_port}"
-        model = served_model(5 * ["zebras gallop across wide plains"], public=False)
-        key = served_api("POST", f"/api/models/{model}/keys", {"kind": "widget", "origins": [url]})["key"]
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield url
-        server.shutdown()
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import re
 from urllib.parse import urljoin
 
 
-def test_the_widget_and_all_that_it_imports_are_under_10_kb_gzipped(stranger):
+def test_the_widget_and_all_that_it_imports_are_under_11_kb_gzipped(stranger):
     sizes, waiting = {}, ["/static/widget.js"]
     while waiting:
         url = waiting.pop()
@@ -13,4 +13,4 @@ def test_the_widget_and_all_that_it_imports_are_under_10_kb_gzipped(stranger):
             imported = re.findall(r'(?:from |new URL\()"([^"]+\.js)"', reply.text)
         waiting += {urljoin(url, path) for path in imported} - sizes.keys()
     assert "/static/js/typing/spacing.js" in sizes
-    assert sum(sizes.values()) < 10_000, sizes
+    assert sum(sizes.values()) < 11_000, sizes

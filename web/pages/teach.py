@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from core.errors import Invalid, TooLarge
 from core.store.sentences import MAX_BATCH
-from core.text.sentence import MAX_SENTENCE_CHARS
+from core.text.sentence import MAX_SENTENCE_CHARS, clean_sentence
 from core.text.tokens import Token, tokenise, visible
 from web.access import Right, charge, current_caller, current_model, current_store, idempotency_key, requires
 from web.pages.layout import is_htmx, paging
@@ -44,15 +44,7 @@ def page() -> str:
 @blueprint.post("")
 @requires(Right.TEACH, max_body=_MAX_BODY)
 def teach() -> str:
-    lines = [line for line in request.form.get("text", "").splitlines() if visible(line).strip()]
-    if not lines:
-        raise Invalid("There is nothing to teach. Type or paste some sentences, one a line.")
-    if len(lines) > MAX_BATCH:
-        raise TooLarge(
-            "That is {count} lines, and the limit is {limit} at a time. Teach them in parts, or import a file.",
-            count=len(lines),
-            limit=MAX_BATCH,
-        )
+    lines = _sentences_in(request.form.get("text", ""))
     charge(lines)
     current_store().sentences.teach(current_model(), lines, current_caller().person, idempotency_key())
     template = "teach/taught.html" if is_htmx() else "teach/page.html"
@@ -72,6 +64,25 @@ def remove(id: str) -> ResponseReturnValue:
     if is_htmx():
         return _render("teach/sentences.html")
     return redirect(url_for("teach.page", model=current_model().name, page=request.args.get("page")), 303)
+
+
+def _sentences_in(text: str) -> list[str]:
+    """A refusal numbers the lines as the box shows them, blank ones included."""
+    lines = {number: line for number, line in enumerate(text.splitlines(), 1) if visible(line).strip()}
+    if not lines:
+        raise Invalid("There is nothing to teach. Type or paste some sentences, one a line.")
+    if len(lines) > MAX_BATCH:
+        raise TooLarge(
+            "That is {count} lines, and the limit is {limit} at a time. Teach them in parts, or import a file.",
+            count=len(lines),
+            limit=MAX_BATCH,
+        )
+    for number, line in lines.items():
+        try:
+            clean_sentence(line)
+        except Invalid as error:
+            raise type(error)("Line {number}: {cause} Nothing was taught.", number=number, cause=error) from None
+    return list(lines.values())
 
 
 def _render(template: str, **values: object) -> str:

@@ -3,7 +3,7 @@ const $ = (id) => document.getElementById(id);
 const afterSuccess = (element, listener) =>
   element.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful && listener());
 
-export function setUpDialogs(completer, draft) {
+export function setUpDialogs(completer) {
   const { field, list } = completer;
   const form = $("why-form");
 
@@ -57,9 +57,5 @@ export function setUpDialogs(completer, draft) {
   afterSuccess($("hide"), () => $("why-dialog").close());
 
   afterSuccess($("open-personal"), () => open($("personal-dialog")));
-  document.addEventListener("forgotten", () => {
-    $("personal-dialog").close();
-    $("messages").replaceChildren();
-    draft.forgetAll();
-  });
+  document.addEventListener("forgotten", () => $("personal-dialog").close());
 }

@@ -1,8 +1,12 @@
 // The chat page: the composer, its suggestions and the conversation.
+import { holdUnfinishedPinyin } from "../composition.js";
+import { forgetDrafts, keepDraft, setText } from "../draft.js";
 import { Completer } from "../typing/completer.js";
-import { isImeKey, rewrite } from "../typing/field.js";
+import { APPLE, isImeKey, rewrite } from "../typing/field.js";
 import { setUpDialogs } from "./dialogs.js";
-import { keepDraft } from "./draft.js";
+import { scrollToNewest, setUpMessages } from "./messages.js";
+import { clearStaleNotices } from "./notices.js";
+import { Outbox } from "./outbox.js";
 
 const $ = (id) => document.getElementById(id);
 const [form, field, list, requests] = ["composer", "draft", "suggestions", "requests"].map($);
@@ -29,7 +33,6 @@ function ask(text, reply) {
 }
 
 function drawn({ options }) {
-  field.ariaExpanded = options.length > 0;
   $("why").disabled = !options.length;
 }
 
@@ -40,13 +43,18 @@ function fitHeight() {
   field.style.height = `${field.scrollHeight}px`;
 }
 
-const draft = keepDraft(field, form.elements.model.value);
+const draftName = `chat:${form.elements.model.value}`;
+keepDraft(form, draftName);
 field.addEventListener("input", fitHeight, { capture: true });
 fitHeight();
 const completer = new Completer({ field, list, ghostParent: field.parentElement, ask, drawn });
-setUpDialogs(completer, draft);
+setUpDialogs(completer);
+setUpMessages();
+clearStaleNotices(field);
+holdUnfinishedPinyin(form);
+if (APPLE) $("word-key").textContent = "⌥";
 
-function setText(text) {
+function startWith(text) {
   field.focus();
   rewrite(field, { before: text, after: "" });
   completer.refresh();
@@ -57,28 +65,26 @@ field.addEventListener("keydown", (event) => {
   event.preventDefault();
   form.requestSubmit();
 });
-$("send").addEventListener("mousedown", (event) => event.preventDefault()); // A phone keeps its keyboard up.
 
-let sent;
-form.addEventListener("htmx:beforeRequest", (event) => {
-  if (event.target !== form) return;
-  sent = field.value;
-  if (!sent.trim()) event.preventDefault();
-});
-form.addEventListener("htmx:afterRequest", ({ target, detail }) => {
-  if (target !== form || !detail.successful) return;
-  // Only what was sent leaves the box: the typist may have gone on.
-  const rest = field.value.startsWith(sent) ? field.value.slice(sent.length) : field.value;
-  field.value = rest.trimStart();
-  field.dispatchEvent(new InputEvent("input"));
-  completer.refresh();
+// What a message taught may change the next one's opening, but a reply must not disturb a choice under way.
+const outbox = new Outbox(form, draftName, () => field.value || completer.highlighted || completer.refresh());
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  outbox.send();
   $("chat-status").replaceChildren();
-  $("conversation").scrollTop = 0; // It is laid out from the bottom.
+  scrollToNewest();
+});
+
+document.addEventListener("forgotten", () => {
+  $("messages").replaceChildren();
+  outbox.clear();
+  forgetDrafts();
+  setText(field, "");
 });
 
 document.addEventListener("click", ({ target }) => {
   const example = target.closest("[data-example]");
-  if (example) setText(example.dataset.example);
+  if (example) startWith(example.dataset.example);
 });
 
 // Deleting, unlearning and unhiding all change what should be on offer.

@@ -1,5 +1,5 @@
 // Suggestions for one field: when to ask, and what the keys do.
-import { aroundCaret, composesEnglish, Ghost, isImeKey, rewrite } from "./field.js";
+import { APPLE, aroundCaret, composesPinyin, Ghost, isImeKey, rewrite } from "./field.js";
 import { afterPick, afterTyping, firstWord, fit } from "./spacing.js";
 
 const GHOST_PROBABILITY = 0.2;
@@ -38,8 +38,11 @@ export class Completer {
     on(window, "scroll", () => this.#draw());
     on(window, "resize", () => this.#draw());
     on(list, "mousedown", (event) => event.preventDefault()); // The field keeps the focus.
+    let byMouse;
+    on(list, "pointerdown", ({ pointerType }) => (byMouse = pointerType === "mouse"));
     on(list, "click", ({ target, detail }) => {
-      if (detail < 2) this.#take(this.#fit(target.closest("[role=option]"))); // A double click takes one.
+      // A double click takes one, but quick taps are how a phone types.
+      if (detail < 2 || !byMouse) this.#take(this.#fit(target.closest("[role=option]")));
     });
     this.#update();
   }
@@ -81,7 +84,7 @@ export class Completer {
     // Undo selects the text that a pick replaced.
     if (event.inputType === "historyUndo" && this.#edited) field.selectionStart = field.selectionEnd;
     const { before, after } = aroundCaret(field);
-    this.#composing = event.isComposing && !composesEnglish(event.data ?? "", before);
+    this.#composing = composesPinyin(event, field);
     this.#dismissed = false;
     const space = this.#space;
     if (space && before !== space && !event.isComposing) {
@@ -120,8 +123,8 @@ export class Completer {
   /** Acts on a key, and says whether it was ours. */
   #press({ key, shiftKey, ctrlKey, altKey, metaKey }) {
     const { options, highlighted } = this;
-    if (shiftKey || altKey || metaKey) return false;
-    if (ctrlKey) return key === "ArrowRight" && this.ghost.text && this.#take(firstWord(this.#fit(this.best)));
+    if (shiftKey || metaKey || (APPLE ? ctrlKey : altKey)) return false; // Ctrl+→ belongs to macOS itself.
+    if (ctrlKey || altKey) return key === "ArrowRight" && this.ghost.text && this.#take(firstWord(this.#fit(this.best)));
     if (key === "ArrowDown" && this.#dismissed && !this.ghost.hasLine(1)) this.refresh();
     if (key === "Escape") {
       this.#dismissed = true;

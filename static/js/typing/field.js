@@ -1,5 +1,6 @@
 // Reading, changing and drawing over an <input> or <textarea>.
 const ANDROID = /Android/.test(navigator.userAgent);
+export const APPLE = /Mac/.test(navigator.userAgent);
 
 export function aroundCaret({ value, selectionStart, selectionEnd }) {
   return { before: value.slice(0, selectionStart), after: value.slice(selectionEnd) };
@@ -32,11 +33,13 @@ function select(field, start, end) {
 /** Whether a key belongs to an input method. Safari ends the composition first, then reports its Enter as 229. */
 export const isImeKey = (event) => event.isComposing || event.keyCode === 229;
 
-/** Android keyboards compose every English word. Pinyin is lower case, and follows Chinese or is cut in syllables. */
-export function composesEnglish(composition, before) {
-  const word = /^\p{sc=Latin}*(['’]([stdm]|re?|ve?|ll?)?)?$/u.test(composition);
-  const followsChinese = /[\p{sc=Han}，。！？][a-z']*$/u.test(before.slice(-40));
-  return ANDROID && word && !followsChinese;
+// Lower case after Chinese, or straight after an emoji or a number, unless as in "3pm" or "4th".
+const PINYIN_PLACE = /([\p{sc=Han}\u3000-\u303f\uff00-\uffef]\P{L}*|[\p{So}\p{Sk}\ufe0f\u20e3]|\d(?!([apck]m|st|[nr]d|th|kg)$))[a-z']*$/u;
+
+/** Whether an input event leaves a word unfinished. Android keyboards compose English words too, and those are text. */
+export function composesPinyin({ isComposing, data }, field) {
+  const oneWord = /^\p{sc=Latin}*(['’]([stdm]|re?|ve?|ll?)?)?$/u.test(data ?? "");
+  return isComposing && !(ANDROID && oneWord && !PINYIN_PLACE.test(aroundCaret(field).before.slice(-40)));
 }
 
 const COPIED = `fontFamily fontSize fontStyle fontWeight fontStretch fontVariant fontFeatureSettings letterSpacing

@@ -48,7 +48,7 @@ def test_a_message_can_be_sent_unlearned(visitor):
 
 def test_a_repeated_send_counts_once(visitor):
     assert send(visitor, "hello", once="a") == send(visitor, "hello", once="a")
-    assert visitor.get("/").text.count('class="bubble"') == 1
+    assert visitor.get("/").text.count('id="message-') == 1
 
 
 def test_a_message_taught_to_everyone_is_taught_once(visitor, stranger):
@@ -96,7 +96,7 @@ def test_forgetting_erases_messages_and_a_visitors_sentences_but_not_the_owners(
     client = request.getfixturevalue(who)
     post(client, f"/chat/messages/{send(client, 'ask Quillonby')}/teach")
     post(client, "/chat/forget")
-    assert 'class="bubble"' not in client.get("/").text
+    assert 'id="message-' not in client.get("/").text
     assert client.get("/api/models/default/bigrams?word=ask").json["total"] == sentences_left
 
 
@@ -117,3 +117,30 @@ def test_with_redis_down_the_page_and_its_fragments_name_the_cause(visitor, stor
     store.client.connection_pool.connection_kwargs["server"].connected = False
     for reply in (visitor.get("/"), post(visitor, "/chat/suggestions", text="a"), post(visitor, "/chat/messages")):
         assert (reply.status_code, "Redis" in reply.text) == (503, True)
+
+
+def test_a_message_keeps_its_line_breaks_and_is_learned_and_taught_as_one_line(visitor):
+    id = send(visitor, "\n ask \r\nQuillonby\n\n\n\nnow\n")
+    assert [each["text"] for each in visitor.get("/api/models/default/messages").json["messages"]] == [
+        "ask\nQuillonby\n\nnow"
+    ]
+    assert "Quillonby" in offered(visitor, "ask Quillo")
+    assert "Taught to everyone" in post(visitor, f"/chat/messages/{id}/teach").text
+    assert "ask Quillonby now" in visitor.get("/teach").text
+
+
+def test_a_retry_of_a_message_deleted_meanwhile_stores_it(visitor):
+    post(visitor, f"/chat/messages/{send(visitor, 'hello', once='a')}/delete")
+    assert f"message-{send(visitor, 'hello', once='a')}" in visitor.get("/").text
+
+
+def test_without_javascript_teaching_asks_first_and_deleting_offers_both_ways_back(visitor, stranger):
+    path = f"/chat/messages/{send(visitor, 'ask Quillonby')}"
+    assert "Teach this to everyone?" in visitor.post(f"{path}/teach").text.split('role="status"')[1]
+    assert "Quillonby" not in visitor.get("/teach").text
+    visitor.post(f"{path}/teach", data={"confirmed": ""})
+    page = visitor.post(f"{path}/delete").text
+    assert 'name="text" value="ask Quillonby"' in page
+    remove = re.search(r'action="(/chat/sentences/[^"]+)"', page)[1]
+    assert (stranger.post(remove).status_code, visitor.post(remove).status_code) == (404, 303)
+    assert "Quillonby" not in visitor.get("/teach").text

@@ -47,7 +47,7 @@ def test_a_repeated_submission_counts_once(visitor, owner):
 
 @pytest.mark.parametrize(
     ("text", "status", "cause"),
-    [("\n \n", 400, "nothing to teach"), ("fine\n" + "x" * 1001, 413, "Sentence 2"), ("a\n" * 1001, 413, "1001 lines")],
+    [("\n \n", 400, "nothing to teach"), ("fine\n\n" + "x" * 1001, 413, "Line 3"), ("a\n" * 1001, 413, "1001 lines")],
     ids=["empty", "long line", "many lines"],
 )
 def test_a_bad_lesson_is_refused_whole(visitor, owner, text, status, cause):
@@ -85,4 +85,4 @@ def test_teaching_works_without_javascript(visitor):
 
 def test_a_refusal_and_its_cause_are_in_the_readers_language(visitor):
     visitor.get("/teach?lang=zh")
-    assert "第 2 句：这段文字有 1001 个字符" in teach(visitor, "fine\n" + "x" * 1001).text
+    assert "第 2 行：这段文字有 1001 个字符" in teach(visitor, "fine\n" + "x" * 1001).text

@@ -3,9 +3,11 @@
 from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from core.errors import NotFound
 from core.store.messages import MAX_MESSAGES, Message
 from core.suggesting.prediction import Query
 from core.suggesting.suggest import suggest
+from core.text.sentence import one_line
 from web.access import Right, charge, current_caller, current_model, current_store, idempotency_key, requires
 from web.access.visit import current_visit
 from web.pages.layout import is_htmx
@@ -29,17 +31,7 @@ _EXAMPLES = {
 @blueprint.get("/")
 @requires(Right.TYPE)
 def page() -> str:
-    store, model = current_store(), current_model()
-    messages = store.messages.all(model, current_caller().person)
-    is_untaught = not store.counts.totals(model).sentences
-    return render_template(
-        "chat/page.html",
-        model=model,
-        messages=messages,
-        shared=_shared_texts() if messages else set(),
-        is_untaught=is_untaught,
-        examples=[] if is_untaught else _EXAMPLES.get(model.name) or _likely_openings(),
-    )
+    return _render_page()
 
 
 @blueprint.post("/chat/suggestions")
@@ -57,23 +49,30 @@ def suggestions() -> str:
 def send() -> ResponseReturnValue:
     text = request.form.get("text", "")
     charge([text])
-    message = current_store().messages.send(
-        current_model(), current_caller().person, text, learn="unlearned" not in request.form, once=idempotency_key()
-    )
-    return _show(message, shared=set())
+    messages, model, person = current_store().messages, current_model(), current_caller().person
+    learn = "unlearned" not in request.form
+    id = messages.send(model, person, text, learn, idempotency_key()).id
+    # A retry finds the first attempt's message, which may have been learned against this wish, or deleted since.
+    try:
+        return _show(messages.get(model, person, id) if learn else messages.unlearn(model, person, id))
+    except NotFound:
+        return _show(messages.send(model, person, text, learn))
 
 
 @blueprint.post("/chat/messages/<id>/delete")
 @requires(Right.TYPE)
-def delete(id: str) -> ResponseReturnValue:
-    current_store().messages.delete(current_model(), current_caller().person, id)
-    return "" if is_htmx() else _back_to_page()
+def delete(id: str) -> str:
+    messages, model, person = current_store().messages, current_model(), current_caller().person
+    message = messages.get(model, person, id)
+    values = {"deleted": message, "sentence_id": _shared([message]).get(id)}
+    messages.delete(model, person, id)
+    return render_template("chat/deleted.html", model=model, **values) if is_htmx() else _render_page(**values)
 
 
 @blueprint.post("/chat/messages/<id>/unlearn")
 @requires(Right.TYPE)
 def unlearn(id: str) -> ResponseReturnValue:
-    return _show(current_store().messages.unlearn(current_model(), current_caller().person, id), _shared_texts())
+    return _show(current_store().messages.unlearn(current_model(), current_caller().person, id))
 
 
 @blueprint.post("/chat/messages/<id>/teach")
@@ -81,26 +80,51 @@ def unlearn(id: str) -> ResponseReturnValue:
 def teach(id: str) -> ResponseReturnValue:
     store, model, person = current_store(), current_model(), current_caller().person
     message = store.messages.get(model, person, id)
-    if message.text not in _shared_texts():
+    if not is_htmx() and "confirmed" not in request.form:  # htmx has asked already.
+        return _render_page(to_teach=message)
+    if not _shared([message]):
         charge([message.text])
         store.sentences.teach(model, [message.text], person, idempotency_key())
-    return _show(message, shared={message.text})
+    return _show(message)
 
 
-def _show(message: Message, shared: set[str]) -> ResponseReturnValue:
+@blueprint.post("/chat/sentences/<id>/remove")
+@requires(Right.TYPE)
+def remove_sentence(id: str) -> ResponseReturnValue:
+    current_store().sentences.forget(current_model(), id, current_caller().person)
+    return render_template("chat/sentence_removed.html") if is_htmx() else _back_to_page()
+
+
+def _render_page(**values: object) -> str:
+    store, model = current_store(), current_model()
+    messages = store.messages.all(model, current_caller().person)
+    is_untaught = not store.counts.totals(model).sentences
+    return render_template(
+        "chat/page.html",
+        model=model,
+        messages=messages,
+        shared=_shared(messages) if messages else {},
+        is_untaught=is_untaught,
+        examples=[] if is_untaught else _EXAMPLES.get(model.name) or _likely_openings(),
+        **values,
+    )
+
+
+def _show(message: Message) -> ResponseReturnValue:
     if not is_htmx():
         return _back_to_page()
-    return render_template("chat/messages.html", model=current_model(), messages=[message], shared=shared)
+    return render_template("chat/messages.html", model=current_model(), messages=[message], shared=_shared([message]))
 
 
 def _back_to_page() -> ResponseReturnValue:
     return redirect(url_for("chat.page", model=current_model().name), 303)
 
 
-def _shared_texts() -> set[str]:
-    """What the caller has lately taught to everyone."""
+def _shared(messages: list[Message]) -> dict[str, str]:
+    """For the id of each message that the caller has lately taught to everyone, the id of its sentence."""
     taught = current_store().sentences.by_author(current_model(), current_caller().person, 0, MAX_MESSAGES)
-    return {sentence.text for sentence in taught}
+    ids = {sentence.text: sentence.id for sentence in reversed(taught)}
+    return {message.id: id for message in messages if (id := ids.get(one_line(message.text)))}
 
 
 def _likely_openings() -> list[tuple[str, str]]:

@@ -1,0 +1,19 @@
+// Takes each notice away once it may have stopped being true.
+const $ = (id) => document.getElementById(id);
+
+export function clearStaleNotices(field) {
+  // A refusal was about the text as it stood. If the server is still away, the next suggestion says so.
+  field.addEventListener("input", ({ isTrusted }) => isTrusted && $("chat-problem").replaceChildren());
+  addEventListener("online", () => $("chat-problem").replaceChildren());
+  $("open-personal").addEventListener("click", () => $("personal-problem").replaceChildren());
+
+  // "Your data" can bring back the suggestion that the notice calls hidden.
+  $("personal").addEventListener("htmx:beforeSwap", ({ detail }) => {
+    const restored = detail.requestConfig.formData.get("suggestion");
+    if (!detail.isError && restored === $("chat-status").querySelector("[name=suggestion]")?.value) $("chat-status").replaceChildren();
+  });
+  $("messages").addEventListener("htmx:afterSwap", () => {
+    $("chat-status").querySelector(".forgotten")?.remove();
+    if ($("messages").querySelector(".shared")) $("untaught")?.remove();
+  });
+}
