@@ -18,7 +18,7 @@ from core.store.sentences import ONCE_SECONDS
 from core.store.writes import reused_key
 from core.text.cut import cut_line
 from core.text.history import history_line
-from core.text.sentence import clean_sentence
+from core.text.sentence import clean_message, clean_sentence, one_line
 
 MAX_MESSAGES = 500
 MAX_HISTORY_BYTES = 48_000
@@ -63,16 +63,11 @@ class Messages(StorePart):
         conversation: str | None = None,
     ) -> Message:
         """Past the limits, the oldest message is dropped."""
-        message = Message(
-            secrets.token_hex(_MESSAGE_ID_LENGTH // 2),
-            clean_sentence(text),
-            learn,
-            time.time(),
-            conversation_voice(conversation),
-        )
+        id, voice = secrets.token_hex(_MESSAGE_ID_LENGTH // 2), conversation_voice(conversation)
+        message = Message(id, clean_message(text), learn, time.time(), voice)
         keys = self._keys(model, person)
         line = _history_line(message, model) if message.learned else ""
-        fingerprint = digest(message.text)
+        fingerprint = digest(one_line(text))
         receipts = [] if once is None else [keys.once + digest(once)]
         receipt = self._database.script("messages")(
             [keys.messages, keys.history, *receipts],
@@ -196,7 +191,7 @@ def conversation_voice(conversation: str | None) -> str:
 
 
 def _history_line(message: Message, model: Model) -> str:
-    cut, voice = cut_line(message.text, model.custom_words), message.conversation
+    cut, voice = cut_line(one_line(message.text), model.custom_words), message.conversation
     return history_line(message.id, cut, voice, details_of(cut, model.custom_words) if voice else ())
 
 

@@ -125,6 +125,15 @@ def charge(texts: Sequence[str]) -> None:
     spend(visit.model(), _writer(visit), texts, read_idempotency_key(visit.request))
 
 
+def teach_for(author: str, texts: Sequence[str]) -> list[str]:
+    """Teaches the current model, within a visitor's limits. In a public one, visitors go by their address."""
+    charge(texts)
+    visit = current_visit()
+    model, writer = visit.model(), _writer(visit)
+    visitor = "" if visit.caller().is_owner else writer.address if model.public else writer.person
+    return visit.services.store.sentences.teach(model, texts, author, idempotency_key(), visitor)
+
+
 def charge_measuring(chars: int) -> None:
     """Call this before long work on a visitor's text. It raises if their address has asked for too much."""
     visit = current_visit()

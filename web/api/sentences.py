@@ -6,7 +6,7 @@ from flask import Blueprint
 from msgspec import Meta, Struct
 
 from core.store.sentences import MAX_BATCH
-from web.access import Right, charge, current_caller, current_model, current_store, idempotency_key
+from web.access import Right, current_caller, current_model, current_store, teach_for
 from web.api.operations import Done, ForUser, Input, Line, Offset, PageSize, User, acting_person, operation
 
 blueprint = Blueprint("api_sentences", __name__, url_prefix="/api/models/<model>/sentences")
@@ -44,11 +44,10 @@ class Sentences(Struct):
 def teach_sentences(body: NewSentences) -> Taught:
     """Teach sentences
 
-    They shape everyone's suggestions, and a repeated one counts each time. If one is refused, none is taught.
+    They shape everyone's suggestions, and a repeated one counts each time; a visitor's repeats cannot outweigh what the
+    model knows well. If one is refused, none is taught.
     """
-    author = acting_person(body.user)
-    charge(body.sentences)
-    return Taught(current_store().sentences.teach(current_model(), body.sentences, author, idempotency_key()))
+    return Taught(teach_for(acting_person(body.user), body.sentences))
 
 
 @operation(blueprint, "GET", "", Right.READ)

@@ -62,12 +62,19 @@ def test_ordinary_text_needs_two_conversations_and_a_detail_three(owner, strange
     reached = []
     for _ in range(3):
         teach(owner, conversation)
-        asked = ("zebras ", "gallop"), ("zebras ", "Larchmere"), ("zebras gallop to ", "Larchmere"), ("Larc", "Larchmere")
+        asked = (
+            ("zebras ", "gallop"),
+            ("zebras ", "Larchmere"),
+            ("zebras gallop to ", "Larchmere"),
+            ("Larc", "Larchmere"),
+        )
         reached.append([is_offered(stranger, *each) for each in asked])
     assert reached == [[False] * 4, [True, False, False, False], [True] * 4]
 
 
-@pytest.mark.parametrize(("typed", "name"), [("收件人yxf", "郁晓芳"), ("收件人yuxiao", "郁晓芳"), ("Dear Brnadvold", "Brandvold")])
+@pytest.mark.parametrize(
+    ("typed", "name"), [("收件人yxf", "郁晓芳"), ("收件人yuxiao", "郁晓芳"), ("Dear Brnadvold", "Brandvold")]
+)
 def test_pinyin_and_typos_reach_a_name_only_once_three_agree(owner, stranger, typed, name):
     conversation = talk("Hi", "收件人郁晓芳", "Hi", "Dear Brandvold")
     teach(owner, conversation, conversation)
@@ -156,14 +163,20 @@ def test_only_the_owner_sees_what_is_held_back(owner, stranger):
 
 def test_the_inspector_cannot_confirm_a_guess(owner, store):
     teach(owner, *[talk("Hi", "please greet Okonjo warmly")] * 2)
-    model, grams = store.models.get("desk"), [["please", "greet"], ["okonjo"], ["greet", "okonjo"], ["please", "greet", "okonjo"]]
+    model, grams = (
+        store.models.get("desk"),
+        [["please", "greet"], ["okonjo"], ["greet", "okonjo"], ["please", "greet", "okonjo"]],
+    )
     assert store.counts.occurrences(model, grams) == [2, 0, 0, 0]
     assert store.counts.occurrences(model.unguarded(), grams) == [2, 2, 2, 2]
 
 
 @pytest.mark.parametrize(
     ("sent", "typed", "begun", "name"),
-    [("Thank you, Thessaly", "Thank you, ", "Thank you, Th", "Thessaly"), ("收件人是郦晓芳", "收件人是", "收件人是郦", "郦晓芳")],
+    [
+        ("Thank you, Thessaly", "Thank you, ", "Thank you, Th", "Thessaly"),
+        ("收件人是郦晓芳", "收件人是", "收件人是郦", "郦晓芳"),
+    ],
 )
 def test_ones_own_details_stay_in_their_conversation_until_they_are_begun(visitor, sent, typed, begun, name):
     visitor.post(f"{M}/messages", json={"text": sent, "conversation": "a"})

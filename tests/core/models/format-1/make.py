@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from core.access_keys import AccessKeys
+from core.starter import install_starter, starter_lines
+
 from core.backup.saving import back_up
 from core.settings import Settings
-from core.starter import install_starter, starter_lines
 from core.store import Store
 from tests.fixtures.stored import import_lines, importing
 
