@@ -3,6 +3,7 @@
 A detail stands only as "a number" or "a name", so no cue tells who was speaking, or about what order.
 """
 
+import re
 from base64 import urlsafe_b64encode
 from collections.abc import Sequence
 from functools import lru_cache
@@ -18,6 +19,7 @@ from core.text.units import END, START, units_of
 
 CUE_CHARS = 5
 CONTEXT_CHARS = 2000
+_CUE = re.compile("." * CUE_CHARS)
 _TURN_WEIGHTS = 1.0, 0.6  # of the last turn, and the one before
 _MOST_UNITS = 80  # of one turn
 
@@ -63,7 +65,7 @@ def pack_cues(turns: Sequence[Turn]) -> str:
 
 
 def unpack_cues(packed: str) -> list[str]:
-    return [packed[at : at + CUE_CHARS] for at in range(0, len(packed), CUE_CHARS)]
+    return _CUE.findall(packed)
 
 
 def _plain_units(said: Said) -> list[str]:

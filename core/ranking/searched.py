@@ -8,13 +8,17 @@ from core.ranking.cues import Said
 from core.ranking.details import is_number
 from core.ranking.features import NAMES, NUMBERS, SEARCH_ORDERS
 from core.ranking.paths import Source, Sources, by_first_unit
+from core.text.folding import is_word
 from core.text.history import Sighting, continuations, history_line, without_details
 from core.text.tail import Tail
-from core.text.units import END, join, to_units
+from core.text.units import END, START, join, to_units, units_of
 
 _MATCHES = 12
 _REPLY_MATCHES = 32
 _CLOSEST_REPLIES = 16
+# Both are written without their spaces and punctuation.
+_GREETINGS = ("hi", "hello", "hey", "dear", "thanks", "thankyou", "sorry", "您好", "你好", "好的", "谢谢")
+_INTRODUCTIONS = ("iam", "i'm", "nameis", "name's", "thisis", "it's", "regards,", "thanks,", "叫", "我是")
 
 
 class Scene(Struct):
@@ -22,6 +26,7 @@ class Scene(Struct):
 
     turns: bytes
     mentions: list[Sighting]  # the turns' names and numbers, the latest first
+    their_name: tuple[str, ...]  # as they gave it, if they did
     replies: bytes  # the most similar last
     closest_from: int  # where the most similar of them begin
     reply_sightings: dict[int, Sighting] = field(default_factory=dict)
@@ -33,7 +38,13 @@ def make_scene(turns: Sequence[Said], reply_lines: list[str]) -> Scene:
         "".join(part[::-1]).encode() for part in (reply_lines[_CLOSEST_REPLIES:], reply_lines[:_CLOSEST_REPLIES])
     )
     mentions: list[Sighting] = [(path, "", 0) for said in reversed(turns) for path in _mentions(said)]
-    return Scene("".join(history_line("", said.cut) for said in turns).encode(), mentions, far + near, len(far))
+    return Scene(
+        "".join(history_line("", said.cut) for said in turns).encode(),
+        mentions,
+        _their_name(turns),
+        far + near,
+        len(far),
+    )
 
 
 def own_sources(tail: Tail, history: bytes, conversation: str) -> Sources:
@@ -75,6 +86,21 @@ def scene_sources(tail: Tail, scene: Scene, agreement: int) -> Sources:
         times = sum(details & 1 and is_number(path[0]) == kind for path, _, details in expected)
         sources["mention", kind] = Source(counts, len(expected), times, paths)
     return sources
+
+
+def name_to_greet(tail: Tail, scene: Scene) -> tuple[str, ...]:
+    """The guard lets a model learn little of where a name goes, so the one place where it surely does is a rule."""
+    said = "".join(filter(is_word, tail.units))
+    return scene.their_name if not tail.prefix and tail.words[0] == START and said in _GREETINGS else ()
+
+
+def _their_name(turns: Sequence[Said]) -> tuple[str, ...]:
+    for said in (said for said in reversed(turns) if not said.mine):
+        keys = said.cut.keys
+        for place in said.details:
+            if not is_number(keys[place]) and "".join(keys[max(place - 3, 0) : place]).endswith(_INTRODUCTIONS):
+                return units_of(keys[place])
+    return ()
 
 
 def _search(

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from msgspec import Struct, json
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from core.ranking.details import details_of
 from core.ranking.wordlists import UNFIT
@@ -18,7 +18,7 @@ class Trust(IntEnum):
     WITHHELD = 4  # a visitor's, with an obscenity: counted, and never offered
 
 
-class Origin(Struct, array_like=True, frozen=True, omit_defaults=True):
+class Origin(Struct, array_like=True, frozen=True):
     """All that the guard and the search for replies need. It is stored, so that forgetting takes the same away."""
 
     trust: Trust
@@ -27,7 +27,7 @@ class Origin(Struct, array_like=True, frozen=True, omit_defaults=True):
     details: tuple[int, ...] = ()  # places among the cut's keys
 
 
-class Record(Struct, array_like=True, frozen=True, omit_defaults=True):
+class Record(Struct, array_like=True, frozen=True):
     text: str
     author: str  # a digest; empty for an import
     import_id: str  # the import that brought it, if any
@@ -37,6 +37,11 @@ class Record(Struct, array_like=True, frozen=True, omit_defaults=True):
 
 Stored = tuple[int, Record]
 decode_record = json.Decoder(Record).decode
+
+
+def encode_record(record: Record) -> str:
+    """One with no origin is written as format 1 wrote it: a removal must find the very text that is stored."""
+    return json.encode(record if record.origin else astuple(record)[:-1]).decode()
 
 
 def make_record(model: Model, line: str, author: str = "", import_id: str = "", origin: Origin | None = None) -> Record:

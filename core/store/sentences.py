@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from core.errors import Invalid, NotFound, TooLarge
-from core.store.database import Command
 from core.store.erasure import erasing
 from core.store.imports import Import, Imports
 from core.store.keys import SENTENCES_A_PAGE, digest
@@ -23,6 +22,7 @@ _CHUNK_BYTES = 1500
 _PAGES_A_READ = 8
 _VISITOR_CHARS = 3  # hexadecimal, so a million addresses share each value
 
+_decode_records = msgspec.json.Decoder(list[Record | None]).decode
 T = TypeVar("T")
 
 
@@ -153,10 +153,9 @@ class Sentences(StorePart):
         return [int(id) for id in self._client.zrevrange(key, offset, offset + limit - 1)]  # type: ignore[arg-type]
 
     def read(self, model: Model, ids: list[int]) -> list[Stored]:
-        pages = self._keyspace.model(model.id).sentences
-        reads: list[Command] = [("HGET", f"{pages}{id // SENTENCES_A_PAGE}", id) for id in ids]
-        found = self._database.together(reads) if ids else []
-        return [(id, decode_record(raw)) for id, raw in zip(ids, found, strict=True) if raw]
+        keys, places = self._keyspace.model(model.id), " ".join([f"{id // SENTENCES_A_PAGE}:{id}" for id in ids])
+        found = _decode_records(self._database.script("sentences")([keys.totals], [keys.sentences, places]))
+        return [(id, record) for id, record in zip(ids, found, strict=True) if record]
 
     def _rewrite(
         self, model: Model, sentences: Iterable[Stored], replace: Callable[[list[Stored]], list[Stored]]

@@ -12,7 +12,7 @@ from core.store.database import Database
 from core.store.keys import AUTHORS, CONVERSATIONS, CUES, SENTENCES_A_PAGE
 from core.store.models import Model, no_such_model
 from core.store.pacing import Pacer
-from core.store.records import Record, Trust
+from core.store.records import Record, Trust, encode_record
 from core.store.tally import FEW_FOLLOWERS, tally
 
 T = TypeVar("T")
@@ -47,7 +47,7 @@ def encode_write(
     """The argument for write.lua. An added sentence with no id gets the next one."""
 
     def entries(sentences: Sequence[tuple[int | None, Record]]) -> list[_Entry]:
-        return [_Entry(msgspec.json.encode(record).decode(), id, _indexes(record)) for id, record in sentences]
+        return [_Entry(encode_record(record), id, _indexes(record)) for id, record in sentences]
 
     write = {
         "keys": vars(database.keyspace.model(model.id)),

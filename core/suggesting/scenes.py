@@ -9,12 +9,14 @@ from core.ranking.guard import Witnesses, agree
 from core.ranking.searched import Scene, make_scene
 from core.store import Model, Store
 from core.store.records import Record, Trust
+from core.text.cut import Cut
 from core.text.history import history_line
 from core.text.turns import Turn
 from core.text.units import to_units
 
 _SHARPNESS = 4  # how much more a closer reply counts
-_LEAST_SIMILARITY = 0.12
+_LEAST_SIMILARITY = 0.2
+_MOST_WHOLE = 12
 _NOVELTY = 0.35**_SHARPNESS  # the weight left for a reply that nobody has written yet
 
 
@@ -48,7 +50,7 @@ def _kept(store: Store, model: Model, turns: tuple[Turn, ...]) -> list[Reading]:
 def _read(store: Store, model: Model, turns: tuple[Turn, ...]) -> Reading:
     stamp, replies = store.replies.similar(model, cues_of(turns))
     said = [read_turn(turn, model.custom_words) for turn in turns]
-    scene = make_scene(said, [history_line("", record.cut, _voice(record), _details(record)) for _, record in replies])
+    scene = make_scene(said, [_line(record.cut.joined_keys, _voice(record), _details(record)) for _, record in replies])
     already = {each.cut.joined_keys for each in said if each.mine}
     return Reading(scene, _whole_replies(replies, model.agreement, already), stamp)
 
@@ -61,13 +63,20 @@ def _whole_replies(replies: list[tuple[float, Record]], agreement: int, already:
     total = _NOVELTY + sum(similarity**_SHARPNESS for similarity, _ in replies)
     found = []
     for joined, group in groups.items():
+        if group[0][0] < _LEAST_SIMILARITY or len(found) == _MOST_WHOLE:
+            break
         witnesses = [Witnesses({voice}, bool(_details(each))) for _, each in group if (voice := _voice(each))]
         if not agree(witnesses, 0, agreement):
             group = [each for each in group if not _voice(each[1])]
-        if group and group[0][0] >= _LEAST_SIMILARITY and joined not in already and all(keys := joined.split(" ")):
+        if group and joined not in already and all(keys := joined.split(" ")):
             chance = sum(similarity**_SHARPNESS for similarity, _ in group) / total
             found.append(WholeReply(group[0][1].text, tuple(to_units(keys)), chance, len(group), len(replies)))
-    return sorted(found, key=lambda reply: -reply.probability)[:10]
+    return sorted(found, key=lambda reply: -reply.probability)
+
+
+@lru_cache(maxsize=1 << 13)  # The same replies come up for many turns.
+def _line(joined_keys: str, voice: str, details: tuple[int, ...]) -> str:
+    return history_line("", Cut(joined_keys, []), voice, details)
 
 
 def _voice(record: Record) -> str:

@@ -1,5 +1,6 @@
 """From the text before the caret to the suggestions for it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from typing import Annotated, NamedTuple
@@ -11,6 +12,7 @@ from core.ranking.choice import choose
 from core.ranking.fitness import Barred, barred_runs, fitness, is_barred
 from core.ranking.guard import admitted
 from core.ranking.phrases import Phrase, grow
+from core.ranking.searched import name_to_greet
 from core.ranking.weights import fitted
 from core.store import Model, Store
 from core.suggesting.corrections import Corrections, correct
@@ -24,6 +26,7 @@ from core.text.tail import Tail, read_tail
 from core.text.tokens import tokenise
 
 _SPARE_FIRSTS = 3
+_GREETED_BY_NAME = 0.2  # a nominal probability
 _MOST_WHOLE, _LEAST_WHOLE = 3, 0.04  # how many whole replies are offered, and how likely each must be
 
 
@@ -74,6 +77,8 @@ def _rank_tail(store: Store, model: Model, query: Query, tail: Tail, limit: int)
     said, limit = {offer.phrase.units for offer in whole}, limit - len(whole)
     phrases = candidates(prediction, bars, limit, model.agreement)
     chosen = choose(phrases, tail, limit, (lambda each: each.units not in said and is_fit(each)) if said else is_fit)
+    if query.context and (name := name_to_greet(tail, read_context(store, model, query.context).scene)):
+        chosen = _with_name(chosen, Phrase(name, _GREETED_BY_NAME), limit, is_fit)
     corrected: list[Phrase] = []
     if corrections := correct(store, model, prediction):
         corrected = list(islice(filter(is_fit, corrections.phrases), 1 if corrections.modest else limit))
@@ -122,6 +127,12 @@ def read_forms(store: Store, model: Model, headwords: set[str], prediction: Pred
         if known.counts == ((OPENING_CAPITAL, known.total),) and not wordlists.english_words().count(headword):
             forms[headword] = Forms(1, counts=((headword if "'" in headword else headword.capitalize(), 1),))
     return forms
+
+
+def _with_name(chosen: list[Phrase], name: Phrase, limit: int, is_fit: Callable[[Phrase], bool]) -> list[Phrase]:
+    if any(phrase.units[: len(name.units)] == name.units for phrase in chosen) or not is_fit(name):
+        return chosen
+    return sorted([*chosen[: limit - 1], name], key=lambda phrase: -phrase.probability)
 
 
 def _is_dead_end(prediction: Prediction, offers: list[Offer]) -> bool:
