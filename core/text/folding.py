@@ -11,18 +11,27 @@ APOSTROPHES = "'’‘ʼ´`＇"
 # Each full-width form has an ASCII twin, so narrowing keeps a text's length.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _STRAIGHT = dict.fromkeys(map(ord, APOSTROPHES), "'")
+# Normalising sorts each run of combining marks, in quadratic time. No word that is counted is this long.
+_NORMALISED_AT_ONCE = 200
 
 
 def narrow(text: str) -> str:
     return text if text.isascii() else text.translate(_NARROW)
 
 
+def normalise(text: str) -> str:
+    """Unicode's NFKC, in time that grows only with the text's length."""
+    if len(text) <= _NORMALISED_AT_ONCE:
+        return unicodedata.normalize("NFKC", text)
+    return "".join(normalise(text[at : at + _NORMALISED_AT_ONCE]) for at in range(0, len(text), _NORMALISED_AT_ONCE))
+
+
 def fold(word: str) -> str:
     """The word without its case, width and style of apostrophe. A key holds no space."""
     plain = narrow(word).translate(_STRAIGHT)
-    if not is_word(plain):
+    if not is_word(plain[:2]):  # It reads no further, and its cache must not keep a long text.
         return plain  # NFKC would turn some emoji into letters
-    key = unicodedata.normalize("NFKC", plain).casefold()
+    key = normalise(plain).casefold()
     # A few symbols, such as ㊀ and ﷺ, expand to Han characters or to several words.
     return plain if " " in key or bool(HAN.search(key)) != bool(HAN.search(plain)) else key
 

@@ -69,10 +69,17 @@ def _split(text: str) -> list[Token]:
     return tokens
 
 
-@lru_cache(maxsize=1 << 16)
 def _token(piece: str) -> Token:
+    """A piece may be as long as its text, so only short ones are cached. Other caches see keys, which are short."""
+    return _cached_token(piece) if len(piece) <= LONGEST_WORD else _new_token(piece)
+
+
+def _new_token(piece: str) -> Token:
     key = fold(piece)
     return Token(piece, key if len(key) <= LONGEST_WORD else "")
+
+
+_cached_token = lru_cache(maxsize=1 << 16)(_new_token)
 
 
 @lru_cache(maxsize=64)

@@ -1,8 +1,9 @@
 """What a cell looks like: a column's name, a number or code, or something that a person wrote."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
+
+from core.text.folding import normalise
 
 _HAN = "\u3400-\u9fff"
 _WORD = re.compile(rf"[{_HAN}]{{1,2}}|[^\W\d_{_HAN}]+")
@@ -33,7 +34,7 @@ _DETAIL_NAMES = re.compile(
 
 def as_key(text: str) -> str:
     """The form in which names and filter values are compared: case, width and stray spaces do not count."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".:。")
+    return " ".join(normalise(text).casefold().split()).rstrip(".:。")
 
 
 def names_text(name: str) -> bool:

@@ -4,19 +4,24 @@ The measure is from Guthrie and others, "A Closer Look at Skip-gram Modelling" (
 """
 
 from collections import Counter
-from dataclasses import dataclass, field
+from itertools import combinations
 from typing import NamedTuple
+
+import numpy as np
 
 from core.errors import Invalid
 from core.study.skipgrams.inspection import check_length
+from core.study.skipgrams.positions import Gram, skips
 from core.text.folding import fold
-from core.text.tokens import tokenise
+from core.text.tokens import Token, tokenise
 
 MAX_K = 4
 MAX_COVERAGE_N = 5
 MAX_TRAINING_CHARS = 100_000
 MAX_TEST_CHARS = 20_000
 _NEVER = MAX_K + 1
+
+Keys = tuple[str, ...]
 
 
 class TestGram(NamedTuple):
@@ -36,14 +41,6 @@ class Coverage(NamedTuple):
         return sum(gram.times for gram in self.grams if gram.skips is not None and gram.skips <= k)
 
 
-@dataclass(slots=True)
-class _Node:
-    """Of a tree of the test's n-grams, in which those that begin alike share a path."""
-
-    children: dict[str, "_Node"] = field(default_factory=dict)
-    skips: int = _NEVER
-
-
 def check_coverage(training: str, test: str, n: int) -> None:
     check_length(training, MAX_TRAINING_CHARS)
     check_length(test, MAX_TEST_CHARS)
@@ -54,44 +51,56 @@ def check_coverage(training: str, test: str, n: int) -> None:
 def measure_coverage(training: str, test: str, n: int) -> Coverage:
     """No gram crosses the end of a line, and tokens are compared without their case."""
     check_coverage(training, test, n)
-    root = _Node()
-    times: Counter[tuple[str, ...]] = Counter()
-    leaves: dict[tuple[str, ...], tuple[list[str], _Node]] = {}
-    for texts, keys in _lines(test):
+    times: Counter[Keys] = Counter()
+    typed: dict[Keys, list[str]] = {}
+    for tokens in map(tokenise, test.splitlines()):
+        texts, keys = [token.text for token in tokens], _keys(tokens)
         for start in range(len(keys) - n + 1):
             gram = keys[start : start + n]
             times[gram] += 1
-            if gram not in leaves:
-                leaves[gram] = texts[start : start + n], _add(root, gram)
-    for _, keys in _lines(training):
-        for head, key in enumerate(keys):
-            if key in root.children:
-                _follow(root.children[key], keys, head + 1, 0)
+            typed.setdefault(gram, texts[start : start + n])
+    if not times:
+        return Coverage([])
+    fewest = _fewest_skips(list(times), [_keys(tokenise(line)) for line in training.splitlines()], n)
     return Coverage(
         [
-            TestGram(texts, times[gram], leaf.skips if leaf.skips < _NEVER else None)
-            for gram, (texts, leaf) in leaves.items()
+            TestGram(typed[gram], times[gram], needed if needed < _NEVER else None)
+            for gram, needed in zip(times, fewest, strict=True)
         ]
     )
 
 
-def _lines(text: str) -> list[tuple[list[str], tuple[str, ...]]]:
-    lines = [tokenise(line) for line in text.splitlines()]
-    return [([token.text for token in line], tuple(token.key or fold(token.text) for token in line)) for line in lines]
+def _keys(tokens: list[Token]) -> Keys:
+    return tuple([token.key or fold(token.text) for token in tokens])
 
 
-def _add(node: _Node, gram: tuple[str, ...]) -> _Node:
-    for key in gram:
-        node = node.children.setdefault(key, _Node())
-    return node
+def _fewest_skips(grams: list[Keys], lines: list[Keys], n: int) -> list[int]:
+    """Looks for all the grams at once, in one shape at a time, so the cost does not depend on what the texts say.
+
+    Each token has a random 64-bit number for each place in a gram, and a gram is known by their sum. At the largest
+    sizes, the chance that any two different grams are confused is under one in 100 million.
+    """
+    ids: dict[str, int] = {}
+    wanted = np.array([ids.setdefault(key, len(ids)) for gram in grams for key in gram]).reshape(-1, n)
+    training = np.array([ids.get(key, len(ids)) for line in lines for key in line], dtype=np.intp)
+    line_of = np.repeat(np.arange(len(lines)), list(map(len, lines)) or 0)
+    numbers = np.random.default_rng(0).integers(2**64, size=(n, len(ids) + 1), dtype=np.uint64)
+
+    sums = numbers[np.arange(n), wanted].sum(axis=1)
+    missing = np.argsort(sums)  # In order, they are quicker to search for.
+    fewest = np.full(len(grams), _NEVER)
+    by_place = numbers[:, training]
+    for shape in _shapes(n):
+        heads = max(len(training) - shape[-1], 0)
+        held = np.sum([by_place[place, offset : offset + heads] for place, offset in enumerate(shape)], axis=0)
+        held = np.sort(held[line_of[:heads] == line_of[shape[-1] :]])
+        if len(held):
+            found = held.take(held.searchsorted(sums[missing]), mode="clip") == sums[missing]
+            fewest[missing[found]] = skips(shape)
+            missing = missing[~found]
+    return list(fewest.tolist())
 
 
-def _follow(node: _Node, keys: tuple[str, ...], start: int, skipped: int) -> None:
-    """Goes only where some test n-gram goes, so the training's skip-grams are never listed."""
-    if not node.children:
-        node.skips = min(node.skips, skipped)
-        return
-    reach = keys[start : start + _NEVER - skipped]
-    for key in node.children.keys() & reach:
-        gap = reach.index(key)  # A later match of the same token could only skip more.
-        _follow(node.children[key], keys, start + gap + 1, skipped + gap)
+def _shapes(n: int) -> list[Gram]:
+    """Each way to place n tokens, as offsets from the first. Those that skip fewest come first."""
+    return sorted(((0, *rest) for rest in combinations(range(1, n + MAX_K), n - 1)), key=skips)
