@@ -5,7 +5,7 @@ Anyone can drop a cookie and be somebody new, so each limit on a person has a wi
 
 import math
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from core.errors import RateLimited, TooLarge, Unavailable
 from core.store import Model, Store
-from core.store.counters import Account, Charge
+from core.store.counters import Account, Charge, Overrun
 from core.store.keys import digest
 from core.store.sentences import clean_batch
 from core.text.tokens import tokenise
@@ -41,8 +41,9 @@ SAME_SENTENCE = Allowance(3, 10)
 SAME_PAIR = 20
 SAME_WORD = 60
 
-# Of texts to measure coverage on, from one address. Contrived text of the largest size takes seconds.
-MEASURED_CHARS_A_MINUTE = 600_000
+# Of texts to measure coverage on, from one address. Each pause in typing sends both texts again. This allows 83 of
+# the largest, which take 0.1 to 0.4 CPU-seconds each.
+MEASURED_CHARS_A_MINUTE = 10_000_000
 
 MEMORY_SHARE = 0.8  # Of maxmemory. The rest is left for the owner.
 _MEMORY_CHECK_SECONDS = 5
@@ -59,7 +60,7 @@ class OverLimit(RateLimited):
         self.retry_after = seconds
 
 
-Refusal = Callable[[int], OverLimit]
+Refusal = Callable[..., OverLimit]  # Takes the seconds to wait, and `fitting`: how many of the first lines would fit.
 
 _TOO_FAST = partial(OverLimit, "You are sending too fast. Try again in {seconds} s.")
 _TOO_MANY_WRITERS = partial(
@@ -70,34 +71,57 @@ _TOO_MANY_SENTENCES = partial(
     OverLimit,
     "This is more than a visitor may teach in a day. Wait {hours} h, or ask the owner to import it.",
 )
-_REPEATED = partial(
-    OverLimit, "“{text}” would be taught too often from one place. Leave it out, or ask the owner to import the text."
-)
+
+
+def _repeated(text: str, seconds: int, fitting: int) -> OverLimit:
+    if not fitting:
+        template = (
+            "“{text}” would be taught too often from one place. Leave it out, or ask the owner to import the text."
+        )
+    else:
+        template = (
+            "“{text}” would be taught too often from one place. Nothing was taught, but the first {fitting} of these "
+            "sentences would fit. Send only those, or ask the owner to import the text."
+        )
+    return OverLimit(template, seconds, text=text, fitting=fitting)
 
 
 class _Bill:
-    """The charges of one request, each with the refusal to give if it does not fit."""
+    """The charges of one request, each with the refusal to give if it does not fit.
+
+    A charge for repeats also has `lines`: for each repeat in turn, the number of its line, from 0.
+    """
 
     def __init__(self, store: Store, writer: Writer) -> None:
         self._store, self._writer = store, writer
-        self._items: list[tuple[Charge, Refusal]] = []
+        self._items: list[tuple[Charge, Refusal, Sequence[int]]] = []
 
-    def add(self, counter: str, cost: int, allowance: Allowance, seconds: int, refusal: Refusal) -> None:
-        self._items.append((Charge(Account(self._writer.person, seconds), counter, cost, allowance.person), refusal))
-        self.add_to_address(counter, cost, allowance.address, seconds, refusal)
+    def add(
+        self, counter: str, cost: int, allowance: Allowance, seconds: int, refusal: Refusal, lines: Sequence[int] = ()
+    ) -> None:
+        charge = Charge(Account(self._writer.person, seconds), counter, cost, allowance.person)
+        self._items.append((charge, refusal, lines))
+        self.add_to_address(counter, cost, allowance.address, seconds, refusal, lines)
 
-    def add_to_address(self, counter: str, cost: int, limit: int, seconds: int, refusal: Refusal) -> None:
-        self._items.append((Charge(Account(self._writer.address, seconds), counter, cost, limit), refusal))
+    def add_to_address(
+        self, counter: str, cost: int, limit: int, seconds: int, refusal: Refusal, lines: Sequence[int] = ()
+    ) -> None:
+        self._items.append((Charge(Account(self._writer.address, seconds), counter, cost, limit), refusal, lines))
 
     def add_newcomer(self) -> None:
         """Costs the address one writer, unless the person has written today already."""
         address, person = Account(self._writer.address, DAY), Account(self._writer.person, DAY)
-        self._items.append((Charge(address, "writers", 1, WRITERS_A_DAY, waived_by=person), _TOO_MANY_WRITERS))
+        self._items.append((Charge(address, "writers", 1, WRITERS_A_DAY, waived_by=person), _TOO_MANY_WRITERS, ()))
 
     def pay(self, receipt: str | None) -> None:
-        if full := self._store.counters.charge([charge for charge, _ in self._items], receipt):
-            at, seconds = full
-            raise self._items[at][1](seconds)
+        if overruns := self._store.counters.charge([charge for charge, *_ in self._items], receipt):
+            tightest = min(overruns, key=self._lines_fitting)
+            _, refusal, _ = self._items[tightest.place]
+            raise refusal(tightest.seconds, fitting=self._lines_fitting(tightest))
+
+    def _lines_fitting(self, overrun: Overrun) -> int:
+        *_, lines = self._items[overrun.place]
+        return lines[overrun.room] if lines else 0
 
 
 class Limits:
@@ -147,20 +171,22 @@ class Limits:
         return bill
 
     def _add_repeats(self, bill: _Bill, model: Model, lines: list[str]) -> None:
-        grams: Counter[tuple[str, ...]] = Counter()
-        sentences: dict[str, list[str]] = {}
-        for line in lines:
+        grams: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+        sentences: defaultdict[str, list[int]] = defaultdict(list)
+        for number, line in enumerate(lines):
             keys = [token.key for token in tokenise(line, model.custom_words)]
-            grams.update(gram for gram in (*pairwise(keys), *zip(keys)) if all(gram))
+            for gram in filter(all, (*pairwise(keys), *zip(keys))):
+                grams[gram].append(number)
             letters = "".join(filter(str.isalnum, "".join(keys)))
-            sentences.setdefault(letters or line, []).append(line)
-        for letters, same in sentences.items():
-            refusal = partial(_REPEATED, text=same[0][:60])
-            bill.add(digest(model.id, "", letters), len(same), SAME_SENTENCE, WEEK, refusal)
+            sentences[letters or line].append(number)
+        for letters, found in sentences.items():
+            refusal = partial(_repeated, lines[found[0]][:60])
+            bill.add(digest(model.id, "", letters), len(found), SAME_SENTENCE, WEEK, refusal, found)
         known = self._store.counts.occurrences(model, list(grams))
-        for (gram, times), count in zip(grams.items(), known, strict=True):
+        for (gram, found), count in zip(grams.items(), known, strict=True):
             limit = (SAME_WORD if len(gram) == 1 else SAME_PAIR) + (count or 0) // 2
-            bill.add_to_address(digest(model.id, *gram), times, limit, WEEK, partial(_REPEATED, text=" ".join(gram)))
+            refusal = partial(_repeated, " ".join(gram))
+            bill.add_to_address(digest(model.id, *gram), len(found), limit, WEEK, refusal, found)
 
     def _check_room(self) -> None:
         """The last defence, against many addresses or many days."""

@@ -26,9 +26,17 @@ class Charge(NamedTuple):
     waived_by: Account | None = None  # It is free if this account has been charged before.
 
 
+class Overrun(NamedTuple):
+    """A charge that did not fit."""
+
+    place: int  # among the charges
+    room: int  # the largest cost that would have
+    seconds: int  # until its counter is emptied
+
+
 class Counters(StorePart):
-    def charge(self, charges: Sequence[Charge], receipt: str | None) -> tuple[int, int] | None:
-        """Makes all the charges, or none. Then it returns which did not fit, and the seconds until it would."""
+    def charge(self, charges: Sequence[Charge], receipt: str | None) -> list[Overrun]:
+        """Makes all the charges, or none if any does not fit."""
         accounts = dict.fromkeys(account for each in charges for account in (each.account, each.waived_by) if account)
         keys = [
             self._keyspace.limits + f"paid:{receipt}",
@@ -36,9 +44,8 @@ class Counters(StorePart):
         ]
         place = {None: 0} | {account: at for at, account in enumerate(accounts, 2)}
         rows = [(place[account], account.seconds, *amounts, place[waiver]) for account, *amounts, waiver in charges]
-        if full := self._database.script("charge")(keys, [ONCE_SECONDS if receipt else 0, json.encode(rows)]):
-            return full[0], full[1] if full[1] > 0 else charges[full[0]].account.seconds
-        return None
+        overruns = self._database.script("charge")(keys, [ONCE_SECONDS if receipt else 0, json.encode(rows)])
+        return [Overrun(*overrun) for overrun in overruns]
 
     def is_paid(self, receipt: str) -> bool:
         return bool(self._client.exists(self._keyspace.limits + f"paid:{receipt}"))

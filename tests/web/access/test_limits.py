@@ -8,6 +8,7 @@ from core.errors import RateLimited, Unavailable
 from core.models.starter import starter_lines
 from core.settings import Settings
 from core.store import Store
+from core.study.skipgrams.coverage import MAX_TEST_CHARS, MAX_TRAINING_CHARS
 
 DEFAULT = "/api/models/default"
 
@@ -117,6 +118,24 @@ def test_repeats_within_one_request_are_refused_whole(visitor, batch):
     assert count_after(visitor, "zebras") == 0
 
 
+@pytest.mark.parametrize(("taught_before", "fitting"), [(0, 20), (8, 16)])
+def test_a_refusal_for_repeats_says_how_many_sentences_would_do(visitor, taught_before, fitting):
+    for n in range(taught_before):
+        teach(visitor, f"Acme Cloud v{n}")
+    batch = [f"Acme Cloud w{n}" for n in range(25)]
+    assert f"the first {fitting} of these" in teach(visitor, *batch).json["error"]
+    assert teach(visitor, *batch[: fitting + 1]).status_code == 429
+    assert teach(visitor, *batch[:fitting]).status_code == 200
+
+
+def test_the_number_that_would_do_is_that_of_the_tightest_limit(visitor):
+    batch = [f"Acme Cloud w{n}" + " very good" * 3 for n in range(25)]
+    error = teach(visitor, *batch).json["error"]
+    assert "very good" in error
+    assert "the first 6 of these" in error
+    assert teach(visitor, *batch[:6]).status_code == 200
+
+
 def test_an_invited_team_may_repeat_itself(visitor, owner):
     owner.patch(DEFAULT, json={"public": False})
     visitor.get(owner.post(f"{DEFAULT}/keys", json={"kind": "invitation"}).json["link"])
@@ -170,3 +189,11 @@ def test_an_address_may_measure_only_so_much_coverage_and_keeps_its_text(monkeyp
     assert "my own test text" in second.text
     assert stranger.get("/skipgrams/coverage").status_code == 200
     assert owner.post("/skipgrams/coverage", data=form).status_code == 200
+
+
+def test_a_pause_each_second_beside_the_longest_texts_is_within_the_rate_for_coverage(store):
+    meter, writer = Limits(store), Writer("visitor:a", "192.0.2.7")
+    for _ in range(60):
+        meter.charge_measuring(writer, MAX_TRAINING_CHARS + MAX_TEST_CHARS)
+    with pytest.raises(RateLimited):
+        meter.charge_measuring(writer, limits.MEASURED_CHARS_A_MINUTE)
