@@ -49,6 +49,9 @@ MEMORY_SHARE = 0.8  # Of maxmemory. The rest is left for the owner.
 _MEMORY_CHECK_SECONDS = 5
 
 
+Gram = tuple[str, ...]
+
+
 class Writer(NamedTuple):
     person: str
     address: str
@@ -113,11 +116,22 @@ class _Bill:
         address, person = Account(self._writer.address, DAY), Account(self._writer.person, DAY)
         self._items.append((Charge(address, "writers", 1, WRITERS_A_DAY, waived_by=person), _TOO_MANY_WRITERS, ()))
 
-    def pay(self, receipt: str | None) -> None:
-        if overruns := self._store.counters.charge([charge for charge, *_ in self._items], receipt):
+    def pay(self, receipt: str | None, bonuses: Callable[[list[str]], list[int]] | None = None) -> None:
+        """`bonuses` says how far each of some counters may pass its limit. It is slow, and asked only when needed."""
+        overruns = self._charge(receipt)
+        if overruns and bonuses:
+            places = [overrun.place for overrun in overruns]
+            for place, bonus in zip(places, bonuses([self._items[place][0].counter for place in places]), strict=True):
+                charge, refusal, lines = self._items[place]
+                self._items[place] = charge._replace(limit=charge.limit + bonus), refusal, lines
+            overruns = self._charge(receipt)
+        if overruns:
             tightest = min(overruns, key=self._lines_fitting)
             _, refusal, _ = self._items[tightest.place]
             raise refusal(tightest.seconds, fitting=self._lines_fitting(tightest))
+
+    def _charge(self, receipt: str | None) -> list[Overrun]:
+        return self._store.counters.charge([charge for charge, _, _ in self._items], receipt)
 
     def _lines_fitting(self, overrun: Overrun) -> int:
         *_, lines = self._items[overrun.place]
@@ -154,9 +168,8 @@ class Limits:
         bill = self._open_bill(writer)
         bill.add("sentences", len(lines), SENTENCES_A_DAY, DAY, _TOO_MANY_SENTENCES)
         bill.add("sentence-chars", size, SENTENCE_CHARS_A_DAY, DAY, _TOO_MANY_SENTENCES)
-        if model.public:
-            self._add_repeats(bill, model, lines)
-        bill.pay(receipt)
+        grams = self._add_repeats(bill, model, lines) if model.public else {}
+        bill.pay(receipt, partial(self._bonuses, model, grams))
 
     def charge_measuring(self, writer: Writer, chars: int) -> None:
         bill = _Bill(self._store, writer)
@@ -170,8 +183,9 @@ class Limits:
         bill.add_newcomer()
         return bill
 
-    def _add_repeats(self, bill: _Bill, model: Model, lines: list[str]) -> None:
-        grams: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    def _add_repeats(self, bill: _Bill, model: Model, lines: list[str]) -> dict[str, Gram]:
+        """Returns the word or pair that each counter counts."""
+        grams: defaultdict[Gram, list[int]] = defaultdict(list)
         sentences: defaultdict[str, list[int]] = defaultdict(list)
         for number, line in enumerate(lines):
             keys = [token.key for token in tokenise(line, model.custom_words)]
@@ -182,11 +196,17 @@ class Limits:
         for letters, found in sentences.items():
             refusal = partial(_repeated, lines[found[0]][:60])
             bill.add(digest(model.id, "", letters), len(found), SAME_SENTENCE, WEEK, refusal, found)
-        known = self._store.counts.occurrences(model, list(grams))
-        for (gram, found), count in zip(grams.items(), known, strict=True):
-            limit = (SAME_WORD if len(gram) == 1 else SAME_PAIR) + (count or 0) // 2
-            refusal = partial(_repeated, " ".join(gram))
-            bill.add_to_address(digest(model.id, *gram), len(found), limit, WEEK, refusal, found)
+        counted = {digest(model.id, *gram): gram for gram in grams}
+        for counter, gram in counted.items():
+            limit, refusal = SAME_WORD if len(gram) == 1 else SAME_PAIR, partial(_repeated, " ".join(gram))
+            bill.add_to_address(counter, len(grams[gram]), limit, WEEK, refusal, grams[gram])
+        return counted
+
+    def _bonuses(self, model: Model, grams: dict[str, Gram], counters: list[str]) -> list[int]:
+        """Half the model's own count, for a word or a pair."""
+        asked = [counter for counter in counters if counter in grams]
+        known = dict(zip(asked, self._store.counts.occurrences(model, [grams[each] for each in asked]), strict=True))
+        return [(known.get(counter) or 0) // 2 for counter in counters]
 
     def _check_room(self) -> None:
         """The last defence, against many addresses or many days."""

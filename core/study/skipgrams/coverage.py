@@ -37,6 +37,9 @@ class Coverage(NamedTuple):
     def total(self) -> int:
         return sum(gram.times for gram in self.grams)
 
+    def needing(self, skips: int | None) -> list[TestGram]:
+        return [gram for gram in self.grams if gram.skips == skips]
+
     def covered(self, k: int) -> int:
         return sum(gram.times for gram in self.grams if gram.skips is not None and gram.skips <= k)
 
