@@ -8,8 +8,8 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
+from wsgiref.types import WSGIApplication
 
 import click
 
@@ -20,13 +20,12 @@ from web.commands._alerts import watch_alerts
 from web.commands._shared import open_models
 from web.commands.login import sign_in_link
 from web.logs import hide_exception_text
+from web.stalls import StallGuard
 
-if TYPE_CHECKING:
-    from flask import Flask
-
-# Threads start on demand. An upload holds one for as long as it takes, so there must be plenty.
-_THREADS = 64
+# Threads start on demand. A request holds one while its body arrives, and half may be held by slow visitors.
+_THREADS = 128
 _CONNECTIONS = 4096
+_HEADER_BYTES = 96 * 1024  # With the address, which may have 64 KB.
 _MAX_DEFAULT_WORKERS = 4
 _STOP_SECONDS = 2
 # While another thread computes, a typist's waits this long after each Redis call. Python's default is 5 ms.
@@ -44,6 +43,7 @@ def command(host: str, port: int, workers: int | None) -> None:
     """Serve the pages and the API."""
     from granian import Granian
     from granian.constants import HTTPModes, Interfaces
+    from granian.http import HTTP1Settings
     from granian.log import LogLevels
 
     address, port = _claim_address(host, port)
@@ -59,6 +59,7 @@ def command(host: str, port: int, workers: int | None) -> None:
         port=port,
         interface=Interfaces.WSGI,
         http=HTTPModes.http1,
+        http1_settings=HTTP1Settings(max_buffer_size=_HEADER_BYTES),
         websockets=False,
         workers=workers or min(os.cpu_count() or 1, _MAX_DEFAULT_WORKERS),
         blocking_threads=_THREADS,
@@ -119,7 +120,7 @@ def _announce(url: str, credentials: Credentials) -> None:
         click.echo("To sign in as its owner, run: xiawen login")
 
 
-def _load_app() -> "Flask":
+def _load_app() -> WSGIApplication:
     """Runs in each worker."""
     threading.Thread(target=_end_with_parent, daemon=True).start()
     granian_log = logging.getLogger("_granian")
@@ -133,7 +134,7 @@ def _load_app() -> "Flask":
     gc.set_threshold(*_COLLECTION_THRESHOLDS)
     sys.setswitchinterval(_SWITCH_SECONDS)
     threading.Thread(target=_load_pinyin, daemon=True).start()
-    return app
+    return StallGuard(app, max_slow=_THREADS // 2)
 
 
 def _load_pinyin() -> None:

@@ -2,9 +2,10 @@ import http.client
 import json
 import os
 import pty
+import select
 import socket
 import subprocess
-from contextlib import closing
+from contextlib import ExitStack, closing
 from urllib.parse import urlsplit
 
 from tests.fixtures.servers import wait_until
@@ -45,13 +46,26 @@ def test_a_busy_port_is_refused_in_words(served):
     assert "Traceback" not in result.stderr
 
 
-def test_stalled_uploads_do_not_hold_up_typists(served):
-    uploads = [connect(served) for _ in range(20)]
-    for upload in uploads:
-        upload.sendall(b"POST /api/models/default/messages HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{")
-    assert fetch(served, "POST", "/api/models/default/suggest", '{"text": "how"}')[0] == 200
-    for upload in uploads:
-        upload.close()
+def test_typists_and_the_owners_slow_upload_are_served_beside_hundreds_of_stalled_requests(served):
+    body = b'{"sentences": ["slow but steady"]}'
+    with ExitStack() as connections:
+
+        def begin(path, headers=""):
+            connection = connections.enter_context(connect(served))
+            head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n{headers}\r\n"
+            connection.sendall(head.encode() + body[:1])
+            return connection
+
+        authorization = f"Bearer {served.token}"
+        fetch(served, "PUT", "/api/models/slow-upload", Authorization=authorization)
+        upload = begin("/api/models/slow-upload/sentences", f"Authorization: {authorization}\r\n")
+        stalled = [begin("/api/models/default/messages") for _ in range(200)]
+        assert fetch(served, "POST", "/api/models/default/suggest", '{"text": "how"}')[0] == 200
+        upload.sendall(body[1:])
+        assert upload.recv(12) == b"HTTP/1.1 200"
+        dropped, *_ = select.select(stalled, [], [], 20)[0]
+        with dropped.makefile("rb") as reply:
+            assert reply.read().startswith(b"HTTP/1.1 400")  # It returns only once the server has hung up.
 
 
 def test_chunked_bodies_are_read_and_limited(served):
