@@ -13,7 +13,6 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from flask import Flask, Request, Response, request
 from flask.ctx import RequestContext
 from flask.typing import ResponseReturnValue
-from htmx_flask import Htmx
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from core.access.credentials import Credentials
@@ -24,9 +23,10 @@ from core.store import Store
 from core.suggesting.suggest import warm_up
 from web import access, api, errors, headers, language, pages
 from web.access import Right, admit, check_host, requires, rule_of
-from web.access.guards import MAX_BODY_BYTES
+from web.access.guards import MAX_BODY_BYTES, is_known_host
 from web.access.visit import Services, Visit, current_visit
 from web.background import Background
+from web.forms import FormRequest
 from web.logs import hide_exception_text
 
 _ROOT = Path(__file__).resolve().parent.parent
@@ -43,7 +43,6 @@ def create_app(
     credentials.read()  # Makes the secrets now, so that suggesting never needs Redis to take a write.
 
     app = Xiawen(Services(settings, store, credentials, Limits(store), background or Background(settings)))
-    Htmx(app)
     language.init_app(app)
     errors.init_app(app)
     app.jinja_env.globals.update(
@@ -70,6 +69,7 @@ class _Response(Response):
 class Xiawen(Flask):
     """Flask, with the access check in front of every view and our headers on every reply."""
 
+    request_class = FormRequest
     response_class = _Response
 
     def __init__(self, services: Services) -> None:
@@ -85,6 +85,9 @@ class Xiawen(Flask):
         # Some clients leave a query unescaped, and Werkzeug would fail on one that is not UTF-8.
         if not (query := environ.get("QUERY_STRING", "")).isascii():
             environ["QUERY_STRING"] = quote(query, safe=punctuation, encoding="latin-1", errors="replace")
+        # It fails on some host names too. This one is refused as they would be.
+        if (host := environ.get("HTTP_HOST")) and not is_known_host(host, self.services.settings.hosts):
+            environ["HTTP_HOST"] = "unknown.invalid"
         context = super().request_context(environ)
         environ["xiawen.visit"] = Visit(context.request, self.services)
         return context

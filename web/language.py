@@ -4,6 +4,7 @@ The English text is the key. Each file of `locales/zh/` maps the texts of one pa
 """
 
 import tomllib
+import zlib
 from functools import cache
 from pathlib import Path
 
@@ -61,10 +62,18 @@ def _chinese() -> dict[str, str]:
 
 def _choose_language() -> str:
     accepted = sorted((tag for tag in request.accept_languages if tag[1]), key=lambda tag: -tag[1])
-    wishes = (request.args.get("lang"), request.cookies.get(_COOKIE), *(tag[:2].lower() for tag, _ in accepted))
+    remembered = request.cookies.get(_own_cookie()) or request.cookies.get(_COOKIE)
+    wishes = (request.args.get("lang"), remembered, *(tag[:2].lower() for tag, _ in accepted))
     return next((wish for wish in wishes if wish in LANGUAGES), "en")
 
 
+def _own_cookie() -> str:
+    """Named without the secret, unlike our other cookies: a page needs its language even when Redis is down."""
+    return f"{_COOKIE}_{zlib.crc32(request.root_url.encode()):08x}"
+
+
 def _remember_language(response: Response) -> Response:
-    response.set_cookie(_COOKIE, g.language, max_age=_YEAR, httponly=True, samesite="Lax", secure=request.is_secure)
+    response.set_cookie(
+        _own_cookie(), g.language, max_age=_YEAR, httponly=True, samesite="Lax", secure=request.is_secure
+    )
     return response

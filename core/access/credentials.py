@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
+from core.access.guesses import Guesses
 from core.errors import Conflict, Unauthorised
 from core.settings import Settings
 from core.store import Store
@@ -17,9 +18,6 @@ SESSION_SECONDS = 30 * 24 * 3600
 class Secrets(NamedTuple):
     token: str
     secret: bytes
-
-    def is_token(self, text: str) -> bool:
-        return hmac.compare_digest(text.encode(errors="surrogatepass"), self.token.encode())
 
     def mac(self, purpose: str, text: str) -> str:
         message = f"{purpose}:{text}".encode(errors="surrogatepass")
@@ -48,15 +46,24 @@ class Credentials:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._stored = store.credentials
         self._given_token, self._given_secret = settings.token, settings.signing_secret
+        self._guesses = Guesses()
 
-    def read(self, model_name: str = "", session: str = "", key_secrets: Sequence[str] = ()) -> tuple[Secrets, Records]:
+    def read(
+        self, model_name: str = "", sessions: Sequence[str] = (), key_secrets: Sequence[str] = ()
+    ) -> tuple[Secrets, Records]:
         """The secrets in force, and the records of whatever else is named, in one round trip."""
-        records = self._stored.look_up(model_name, session, key_secrets)
+        records = self._stored.look_up(model_name, sessions, key_secrets)
         token = self._given_token or (records.token or self._stored.make("token")).decode()
         return Secrets(token, self._given_secret or records.secret or self._stored.make("secret")), records
 
     def token(self) -> str:
         return self.read()[0].token
+
+    def check_token(self, in_force: Secrets, token: str, address: str) -> None:
+        is_right = hmac.compare_digest(token.encode(errors="surrogatepass"), in_force.token.encode())
+        self._guesses.count(address, token, is_right=is_right)
+        if not is_right:
+            raise Unauthorised("That is not the owner's token. Run xiawen token to see it.")
 
     def rotate_token(self) -> str:
         """Replaces the token, and ends every session and sign-in link."""
@@ -79,10 +86,9 @@ class Credentials:
             raise spent_link()
         return self._open_session(self.read()[0])
 
-    def sign_in_by_token(self, token: str) -> str:
+    def sign_in_by_token(self, token: str, address: str) -> str:
         in_force = self.read()[0]
-        if not in_force.is_token(token):
-            raise wrong_token()
+        self.check_token(in_force, token, address)
         return self._open_session(in_force)
 
     def sign_out(self, session: str) -> None:
@@ -92,10 +98,6 @@ class Credentials:
         self._stored.drop_passes(unless=_is_current)
         ends = int(time.time()) + SESSION_SECONDS
         return self._stored.add_pass("session", f"{ends} {in_force.mac('session', in_force.token)}")
-
-
-def wrong_token() -> Unauthorised:
-    return Unauthorised("That is not the owner's token. Run xiawen token to see it.")
 
 
 def spent_link() -> Unauthorised:

@@ -21,14 +21,15 @@ class Records(NamedTuple):
     token: bytes | None
     secret: bytes | None
     model: Model | None
-    session: bytes | None
+    sessions: list[bytes | None]
     keys: list[AccessKey | None]
 
 
 class StoredCredentials(StorePart):
-    def look_up(self, model_name: str = "", session: str = "", key_secrets: Sequence[str] = ()) -> Records:
-        fields = model_field(model_name), session and _pass_field("session", session), *map(key_field, key_secrets)
-        token, secret, model, opened, *keys = self._registry.get("token", "secret", *fields)
+    def look_up(self, model_name: str = "", sessions: Sequence[str] = (), key_secrets: Sequence[str] = ()) -> Records:
+        fields = *(_pass_field("session", session) for session in sessions), *map(key_field, key_secrets)
+        token, secret, model, *rest = self._registry.get("token", "secret", model_field(model_name), *fields)
+        opened, keys = rest[: len(sessions)], rest[len(sessions) :]
         return Records(token, secret, model and decode_model(model), opened, [key and decode_key(key) for key in keys])
 
     def make(self, name: Literal["token", "secret"]) -> bytes:

@@ -64,7 +64,7 @@ def admit(visit: Visit, rule: Rule | None) -> None:
     # Before the body, so that nobody else's upload is read.
     if right is Right.OWNER and not visit.caller().is_owner:
         raise Unauthorised("Only the owner may do this. Sign in, or send the owner's token.")
-    limit_body(request, rule.max_body)
+    limit_body(request, _body_limit(visit, rule))
     if right is not Right.PUBLIC and right is not Right.OWNER:
         if is_write and "HTTP_IDEMPOTENCY_KEY" in request.environ:
             visit.identify().settle()
@@ -72,6 +72,17 @@ def admit(visit: Visit, rule: Rule | None) -> None:
         if not visit.caller().may(right, model):
             raise Forbidden("Visitors may not teach {name}. Choose another model, or ask its owner.", name=model.name)
     visit.admitted_to = right
+
+
+def _body_limit(visit: Visit, rule: Rule) -> int:
+    """Large batches and multipart forms are slow to read, and only the owner has a use for them."""
+    if rule.max_body <= MAX_BODY_BYTES or visit.caller().is_owner:
+        return rule.max_body
+    return (
+        MAX_BODY_BYTES
+        if rule.right is Right.TEACH or visit.request.mimetype.startswith("multipart/")
+        else rule.max_body
+    )
 
 
 def current_store() -> Store:

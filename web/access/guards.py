@@ -12,12 +12,17 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from core.errors import Invalid
 
 MAX_BODY_BYTES = 1024 * 1024
+_MAX_HOST_CHARS = 260  # The longest name, with a port.
 _CHUNK_BYTES = 64 * 1024
 
 
-@lru_cache(maxsize=64)
 def is_known_host(host: str, names: tuple[str, ...]) -> bool:
     """Another site can point its own name at this server, and would then be the same origin. It cannot an address."""
+    return len(host) <= _MAX_HOST_CHARS and _is_known_host(host, names)
+
+
+@lru_cache(maxsize=64)
+def _is_known_host(host: str, names: tuple[str, ...]) -> bool:
     try:
         parts = urlsplit(f"//{host}")
         name, _ = (parts.hostname or "").removesuffix("."), parts.port

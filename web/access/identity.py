@@ -5,38 +5,19 @@ from collections.abc import Iterable
 
 from flask import Request
 
-from core.access.credentials import Credentials, Secrets, wrong_token
+from core.access.credentials import Credentials, Secrets
 from core.errors import Forbidden, Invalid
 from core.store.access_keys import AccessKey
 from web.access.callers import Caller
-from web.access.guards import is_cross_site
+from web.access.cookies import VISITOR_COOKIE, cookie_header, cookie_name, read_cookies, read_invitations, read_sessions
+from web.access.guards import client_network, is_cross_site
 
-VISITOR_COOKIE = "xiawen_visitor"
-OWNER_COOKIE = "xiawen_owner"
-INVITATIONS_COOKIE = "xiawen_invitations"
 KEY_HEADER = "X-Xiawen-Key"
 VISITOR_HEADER = "X-Xiawen-Visitor"
 
-COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers allow.
-MAX_INVITATIONS = 20
 MAX_ONCE_CHARS = 255
 _UNGUESSABLE_ONCE_CHARS = 16
 _FORM_TYPES = ("application/x-www-form-urlencoded", "multipart/form-data")
-
-
-def read_cookies(request: Request) -> dict[str, str]:
-    """Ours are never quoted, so a split will do, at a fraction of the general parser's cost."""
-    pairs = (pair.strip().partition("=") for pair in request.environ.get("HTTP_COOKIE", "").split(";"))
-    return {name: value for name, _, value in pairs}
-
-
-def read_invitations(cookies: dict[str, str]) -> list[str]:
-    return [secret for secret in cookies.get(INVITATIONS_COOKIE, "").split(".")[-MAX_INVITATIONS:] if secret]
-
-
-def cookie_header(request: Request, name: str, value: str, seconds: int = COOKIE_SECONDS) -> tuple[str, str]:
-    secure = "; Secure" if request.is_secure else ""
-    return "Set-Cookie", f"{name}={value}; Max-Age={seconds}; Path=/; HttpOnly; SameSite=Lax{secure}"
 
 
 def form_field(request: Request, name: str) -> str | None:
@@ -68,21 +49,17 @@ class Identity:
         # Any other scheme is meant for a proxy in front.
         if scheme.lower() == "bearer":
             self._secrets, records = credentials.read(model_name)
-            if not self._secrets.is_token(token.strip()):
-                raise wrong_token()
+            credentials.check_token(self._secrets, token.strip(), client_network(request.remote_addr))
             self.caller = Caller("owner", is_owner=True)
         elif key := environ.get("HTTP_X_XIAWEN_KEY"):
             self._secrets, records = credentials.read(model_name, key_secrets=[key])
             self.caller = self._widget_user(records.keys[0])
         else:
-            cookies = read_cookies(request)
-            self._secrets, records = credentials.read(
-                model_name, cookies.get(OWNER_COOKIE, ""), read_invitations(cookies)
-            )
-            if self._secrets.honours(records.session):
+            self._secrets, records = credentials.read(model_name, read_sessions(request), read_invitations(request))
+            if any(map(self._secrets.honours, records.sessions)):
                 self.caller = Caller("owner", is_owner=True)
             else:
-                self.caller = self._browser_user(cookies, filter(None, records.keys))
+                self.caller = self._browser_user(filter(None, records.keys))
         self.model = records.model
 
     @property
@@ -105,7 +82,8 @@ class Identity:
         request, headers = self._request, []
         if self.caller.widget_of is None:
             if self._visitor and (self._is_new or renew):
-                headers.append(cookie_header(request, VISITOR_COOKIE, self._secrets.sign("cookie", self._visitor)))
+                signed = self._secrets.sign("cookie", self._visitor)
+                headers.append(cookie_header(request, self._secrets, VISITOR_COOKIE, signed))
             return headers
         if self._visitor and self._is_new:
             headers.append((VISITOR_HEADER, self._secrets.sign("widget", self._visitor)))
@@ -113,8 +91,10 @@ class Identity:
             headers += [("Access-Control-Allow-Origin", origin), ("Access-Control-Expose-Headers", VISITOR_HEADER)]
         return headers
 
-    def _browser_user(self, cookies: dict[str, str], keys: Iterable[AccessKey]) -> Caller:
-        person = self._person("cookie", cookies.get(VISITOR_COOKIE))
+    def _browser_user(self, keys: Iterable[AccessKey]) -> Caller:
+        cookies = read_cookies(self._request, VISITOR_COOKIE)
+        own = cookies.get(cookie_name(self._request, self._secrets, VISITOR_COOKIE))
+        person = self._person("cookie", own, *cookies.values())
         return Caller(person, invited_to=tuple(key.model_id for key in keys if key.kind == "invitation"))
 
     def _widget_user(self, key: AccessKey | None) -> Caller:
@@ -125,8 +105,10 @@ class Identity:
             raise Forbidden("This widget key is not for this site. Make one that lists it, on the Models page.")
         return Caller(self._person("widget", environ.get("HTTP_X_XIAWEN_VISITOR")), widget_of=key.model_id)
 
-    def _person(self, purpose: str, signed: str | None) -> str:
-        self._visitor = self._secrets.unsign(purpose, signed) if signed else None
+    def _person(self, purpose: str, *signed_ids: str | None) -> str:
+        """The first whose id we signed, or else somebody new."""
+        visitors = (self._secrets.unsign(purpose, signed) for signed in signed_ids if signed)
+        self._visitor = next(filter(None, visitors), None)
         if self._visitor is None:
             self._visitor, self._is_new = secrets.token_hex(16), True
         return f"visitor:{self._visitor}"

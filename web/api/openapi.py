@@ -9,7 +9,8 @@ from msgspec import Meta, Struct, json
 from msgspec.structs import fields
 
 from web.access import Right, Rule, requires, rule_of
-from web.access.identity import KEY_HEADER, MAX_ONCE_CHARS, VISITOR_COOKIE, VISITOR_HEADER
+from web.access.cookies import VISITOR_COOKIE
+from web.access.identity import KEY_HEADER, MAX_ONCE_CHARS, VISITOR_HEADER
 from web.api.operations import Operation
 
 blueprint = Blueprint("api_openapi", __name__)
@@ -30,7 +31,12 @@ _MODEL_NAME = {
 
 _SECURITY = {
     "token": {"type": "http", "scheme": "bearer", "description": "The owner's token, which `xiawen token` prints."},
-    "visitor": {"type": "apiKey", "in": "cookie", "name": VISITOR_COOKIE, "description": "Set by the first reply."},
+    "visitor": {
+        "type": "apiKey",
+        "in": "cookie",
+        "name": VISITOR_COOKIE,
+        "description": "Set by the first reply, which adds a suffix to this name. Either name will do.",
+    },
     "widget": {"type": "apiKey", "in": "header", "name": KEY_HEADER, "description": "A widget key of the model."},
 }
 
@@ -41,7 +47,7 @@ REFUSALS = {
     404: "There is no such thing, or it is private.",
     409: "The name is taken, or the Idempotency-Key was used for other text.",
     413: "The body or a text in it is past its limit.",
-    429: "A visitor's rate limit or quota is used up. Retry-After says for how many seconds.",
+    429: "A rate limit or quota is used up, or too many tokens were wrong. Retry-After says for how many seconds.",
     503: "Redis cannot serve now.",
 }
 

@@ -2,6 +2,7 @@ import pytest
 
 from core.access.keys import clean_origin, make_key
 from core.errors import Invalid
+from tests.fixtures.web import cookie_of
 
 TEAM = "/api/models/team"
 SITE = "https://help.example.com"
@@ -99,7 +100,7 @@ def test_a_widget_key_gives_nothing_else(widget):
 
 def test_a_widget_call_never_acts_on_the_browsers_cookies(widget, owner, visitor):
     visitor.post("/login", data={"token": owner.environ_base["HTTP_AUTHORIZATION"].split()[1]})
-    widget.set_cookie("xiawen_owner", visitor.get_cookie("xiawen_owner").value)
+    widget.set_cookie("xiawen_owner", cookie_of(visitor, "xiawen_owner").value)
     assert widget.post(f"{TEAM}/messages", json={"text": "hi", "user": "ann"}).status_code == 403
 
 

@@ -57,7 +57,9 @@ def test_known_hosts_are_answered(make_app, host):
 
 
 @pytest.mark.parametrize("path", ["/healthz", "/login", "/nope", "/static/favicon.svg"])
-@pytest.mark.parametrize("host", ["evil.test", "localhost.evil.test", "a@localhost", "localhost/a", "localhost:x", "["])
+@pytest.mark.parametrize(
+    "host", ["evil.test", "localhost.evil.test", "a@localhost", "localhost/a", "localhost:x", "[", "a" * 64, "a." * 200]
+)
 def test_unknown_hosts_are_refused_and_shown_nothing(stranger, host, path):
     reply = stranger.get(path, environ_overrides={"HTTP_HOST": host})
     assert reply.status_code == 400

@@ -4,7 +4,7 @@ import pytest
 
 from core.access.credentials import LINK_SECONDS, SESSION_SECONDS, Credentials
 from core.settings import Settings
-from tests.fixtures.web import TOKEN
+from tests.fixtures.web import TOKEN, cookie_of
 
 
 def is_owner(client):
@@ -71,7 +71,7 @@ def test_a_session_runs_out(visitor, monkeypatch):
 def test_signing_out_voids_a_copy_of_the_cookie(visitor, app):
     visitor.post("/login", data={"token": TOKEN})
     copy = app.test_client()
-    copy.set_cookie("xiawen_owner", visitor.get_cookie("xiawen_owner").value)
+    copy.set_cookie("xiawen_owner", cookie_of(visitor, "xiawen_owner").value)
     assert is_owner(copy)
     visitor.post("/logout")
     assert not is_owner(visitor)
@@ -108,7 +108,8 @@ def test_a_visitor_is_known_to_workers_with_the_same_secret(visitor, make_app, s
 
 def test_a_cookie_with_a_wrong_signature_is_somebody_new(visitor):
     visitor.post("/api/models/default/messages", json={"text": "hello"})
-    visitor.set_cookie("xiawen_visitor", visitor.get_cookie("xiawen_visitor").value[:33] + "0" * 32)
+    cookie = cookie_of(visitor, "xiawen_visitor")
+    visitor.set_cookie(cookie.key, cookie.value[:33] + "0" * 32)
     assert visitor.get("/api/models/default/messages").json == {"messages": []}
 
 

@@ -12,7 +12,7 @@ from core.models.starter import install_starter
 from core.settings import Settings
 from core.store import Store
 from tests.fixtures.stored import fill
-from tests.fixtures.web import FEW_STARTER_LINES, TOKEN, XIAWEN, scratch_environment, serving
+from tests.fixtures.web import FEW_STARTER_LINES, TOKEN, XIAWEN, cookie_of, scratch_environment, serving
 from web.app import create_app
 from web.commands import main
 
@@ -40,7 +40,8 @@ def test_a_visitor_keeps_their_history_on_a_new_install_that_is_serving(real_sto
         restored = subprocess.run([*XIAWEN, "restore", tmp_path / "b"], env=server.env, capture_output=True, text=True)
         assert (restored.returncode, restored.stderr) == (0, "")
         assert "and 5 messages" in restored.stdout
-        headers = {"Cookie": f"xiawen_visitor={visitor.get_cookie('xiawen_visitor').value}"}
+        cookie = cookie_of(visitor, "xiawen_visitor")
+        headers = {"Cookie": f"{cookie.key}={cookie.value}"}
         with urlopen(Request(f"{server.url}/api/models/default/suggest", b'{"text": "meet me at "}', headers)) as reply:
             assert json.load(reply) == expected
 
