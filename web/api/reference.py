@@ -10,10 +10,13 @@ from flask import Blueprint, current_app, render_template, request
 from markupsafe import Markup
 
 from web.access import Right, requires
+from web.access.visit import DEFAULT_MODEL
 from web.api.openapi import REFUSALS, Json, describe, without_null
 
 blueprint = Blueprint("reference", __name__)
 
+# An example that is pasted unread must harm no model in use, so all but suggestions work on one of their own.
+_EXAMPLE_MODEL = "api-example"
 _WHO = {
     "public": "Anyone",
     "read": "Whoever may use the model",
@@ -39,7 +42,9 @@ def show() -> str:
         for method, call in methods.items():
             drawn = _call(method.upper(), path, call, document["components"]["schemas"])
             sections.setdefault(call["tags"][0], []).append(drawn)
-    return render_template("reference.html", sections=sections, refusals=REFUSALS, prose=_prose)
+    return render_template(
+        "reference.html", sections=sections, refusals=REFUSALS, example_model=_EXAMPLE_MODEL, prose=_prose
+    )
 
 
 def _call(method: str, path: str, call: Json, schemas: Json) -> Json:
@@ -58,7 +63,7 @@ def _call(method: str, path: str, call: Json, schemas: Json) -> Json:
         "who": _WHO[call["x-right"]],
         "takes_widget_key": {"widget": []} in call["security"],
         "tables": {title: rows for title, rows in tables.items() if rows},
-        "example": _curl(method, path, call["x-right"] == "owner", query, body.get("example")),
+        "example": _curl(method, path, call, query, body.get("example")),
     }
 
 
@@ -92,14 +97,14 @@ def _field(name: str, schema: Json, is_required: bool, schemas: Json) -> Field:
     return Field(name, schema.get("type", "string"), " ".join(filter(None, notes)))
 
 
-def _curl(method: str, path: str, needs_token: bool, query: list[Json], body: Json | None) -> str:
-    # An owner's example that is pasted unread must not harm the model in use.
-    path = path.replace("{model}", "support" if needs_token else "default")
+def _curl(method: str, path: str, call: Json, query: list[Json], body: Json | None) -> str:
+    on_example_model = "{model}" in path and "suggestions" not in call["tags"]
+    path = path.replace("{model}", _EXAMPLE_MODEL if on_example_model else DEFAULT_MODEL)
     values = urlencode({each["name"]: each["example"] for each in query if "example" in each})
     url = f"{request.url_root.rstrip('/')}{path}?{values}".removesuffix("?").replace("{", "").replace("}", "")
     is_implied = method == ("GET" if body is None else "POST")
     lines = [f"curl {'' if is_implied else f'-X {method} '}{shlex.quote(url)}"]
-    if needs_token:
+    if on_example_model or call["x-right"] == "owner":
         lines.append('-H "Authorization: Bearer $(xiawen token)"')
     if body is not None:
         lines.append(f"--json {shlex.quote(_json(body))}")

@@ -1,4 +1,7 @@
+import html
 import re
+import shlex
+from itertools import pairwise
 from urllib.parse import quote
 
 
@@ -33,6 +36,23 @@ def test_every_example_works(owner):
             if body is not None or query:
                 url = path.format(model="new" if method == "put" else "default")
                 assert owner.open(url, method=method, json=body, query_string=query).status_code < 300, path
+
+
+def test_the_examples_pasted_as_shown_leave_the_models_in_use_alone(store, owner, stranger):
+    def state():
+        return [(model, list(store.sentences.scan(model))) for model in store.models.all()]
+
+    store.sentences.teach(store.models.create("support"), ["Thanks for waiting"], "owner")
+    before = state()
+    examples = re.findall(r"<pre><code>(curl .*?)</code>", stranger.get("/api").text, re.DOTALL)
+    assert len(examples) > 15
+    for example in examples:
+        words = shlex.split(html.unescape(example))
+        options = dict(pairwise(words))
+        url, body = next(word for word in words if word.startswith("http")), options.get("--json")
+        method = options.get("-X", "POST" if body else "GET")
+        (owner if "-H" in options else stranger).open(url, method=method, data=body, content_type="application/json")
+        assert state()[: len(before)] == before, example
 
 
 def test_the_page_shows_each_call_and_loads_nothing_from_elsewhere(stranger):
