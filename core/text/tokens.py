@@ -45,6 +45,11 @@ def tokenise(text: str, custom_words: tuple[str, ...] = ()) -> list[Token]:
     return tokens + _split_custom(text[done:], custom_words)
 
 
+def tokenise_with_secrets(text: str, custom_words: tuple[str, ...] = ()) -> list[Token]:
+    """For text that is never stored: what looks like a secret is cut like the rest, and every token has a key."""
+    return [Token(token.text, token.key or token.text) for token in _split_custom(visible(text), custom_words)]
+
+
 def visible(text: str) -> str:
     return text if text.isascii() and text.isprintable() else _IGNORED.sub("", text)
 

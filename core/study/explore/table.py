@@ -5,12 +5,13 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from core.store import Model, Store
-from core.study.skipgrams.inspection import check_length
+from core.study.skipgrams.inspection import LEFT_SYMBOL, RIGHT_SYMBOL, check_length
 from core.text.folding import fold
-from core.text.tokens import tokenise
+from core.text.tokens import tokenise_with_secrets
 
 MAX_TABLE_WORDS = 40
 MAX_PAD_CHARS = 10_000
+_TEXTBOOK_SYMBOLS = (LEFT_SYMBOL, RIGHT_SYMBOL, "<unk>")
 
 
 class TableRow(NamedTuple):
@@ -36,16 +37,17 @@ def model_table(store: Store, model: Model) -> BigramTable:
 
 
 def scratch_table(text: str) -> BigramTable:
-    """Counts a sentence a line as a model would, and stores nothing. Words stand in the order first typed."""
+    """Counts a sentence a line. It stores nothing, so it leaves out no secret. Words stand in the order first typed."""
     check_length(text, MAX_PAD_CHARS)
     spellings: dict[str, str] = {}
     words: Counter[str] = Counter()
     pairs: Counter[tuple[str, str]] = Counter()
-    for tokens in map(tokenise, text.splitlines()):
+    for line in text.splitlines():
+        tokens = tokenise_with_secrets(line, _TEXTBOOK_SYMBOLS)
         for token in tokens:
             spellings.setdefault(token.key, token.text)
-        words.update(token.key for token in tokens if token.key)
-        pairs.update(pair for pair in pairwise(token.key for token in tokens) if all(pair))
+        words.update(token.key for token in tokens)
+        pairs.update(pairwise(token.key for token in tokens))
     totals = Counter(first for first, _ in pairs.elements())
     frequent = dict(words.most_common(MAX_TABLE_WORDS))
     keys = [key for key in words if key in frequent]

@@ -39,9 +39,15 @@ def test_the_scratch_pad_counts_pairs_within_each_line():
 
 def test_the_scratch_pad_and_a_taught_model_have_the_same_table(textbook):
     store, model = textbook
-    more = ["buy an iPhone", "mail ann@example.com now"]
+    more = ["buy an iPhone"]
     store.sentences.teach(model, more, "owner")
     assert cells(model_table(store, model)) == cells(scratch_table("\n".join(TEXTBOOK + more)))
+
+
+def test_the_scratch_pad_keeps_what_looks_secret_and_the_textbooks_symbols():
+    table = scratch_table(f"<s>I like word2vec, 13800138000 {'x' * 50}</s>")
+    assert [row.word for row in table.rows] == ["<s>", "I", "like", "word2vec", ",", "13800138000", "x" * 50, "</s>"]
+    assert len(cells(table)) == 7
 
 
 def test_a_large_scratch_table_keeps_the_frequent_words_and_their_true_totals():
