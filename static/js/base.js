@@ -1,5 +1,7 @@
 // What every page gets: failed requests are reported, a repeated form counts once, and menus and dialogs close.
+import "./edits.js";
 import { onceKeys } from "./once.js";
+import "./presses.js";
 
 const on = (type, listener) => document.addEventListener(type, listener);
 
@@ -34,13 +36,6 @@ on("htmx:configRequest", ({ detail: { elt, formData } }) => {
 on("htmx:afterRequest", ({ detail }) => {
   if (detail.successful) keysByForm.get(detail.requestConfig.elt)?.accepted();
 });
-
-// In a list marked data-one-click, the second half of a double click would hit whatever moved into the button's place.
-document.addEventListener("click", (event) => {
-  if (event.detail < 2 || !event.target.closest("[data-one-click] button")) return;
-  event.preventDefault();
-  event.stopPropagation();
-}, { capture: true });
 
 on("click", ({ target }) => {
   for (const menu of document.querySelectorAll(".menu[open]")) {
