@@ -1,4 +1,4 @@
-"""The owner's tools: finding sentences, blocking words, and keeping words whole."""
+"""The owner's tools: finding and removing sentences, blocking words, and keeping words whole."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -44,6 +44,17 @@ def search(store: Store, model: Model, query: str, before: int | None = None, li
                     return Found(found, id + 1)
                 found.append(Sentence(str(id), record.text, record.author, record.import_id))
     return Found(found, bottom + 1 if bottom else None)
+
+
+def forget_copies(store: Store, model: Model, id: int) -> Iterator[int]:
+    """Forgets a sentence and all others of exactly its text, whoever taught them. Yields how many at each step."""
+    chosen = dict(store.sentences.records(model, id, id)).get(id)
+    if chosen is None:
+        raise NotFound("There is no such sentence. It may have been removed already.")
+    copies = [(number, record) for number, record in store.sentences.records(model) if record.text == chosen.text]
+    for import_id in {record.import_id for _, record in copies if record.import_id}:
+        store.imports.scrub(model, import_id, chosen.text)
+    yield from store.sentences.remove(model, copies)
 
 
 def parse_words(texts: Iterable[str]) -> list[str]:

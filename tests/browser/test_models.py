@@ -7,31 +7,13 @@ import uuid
 from pathlib import Path
 
 import openpyxl
-import pytest
 from playwright.sync_api import expect
 
+from tests.fixtures.owner import choose_file, sign_in
 from tests.fixtures.web import TOKEN, serving
 
 TABLE = "十月记录\n\n时间,角色,内容\n10:00,顾客,还没发货吗\n10:01,客服,我们今天发货\n".encode("gbk")
 MANY = "".join(f"order {number} has shipped\n" for number in range(30_000))
-
-
-def sign_in(page, url=""):
-    page.on("dialog", lambda dialog: dialog.accept())
-    page.goto(f"{url}/login?next=/models")
-    page.get_by_label("The owner's token").fill(TOKEN)
-    page.keyboard.press("Enter")
-    page.wait_for_url(lambda address: "login" not in address)
-    return page
-
-
-@pytest.fixture
-def models(page):
-    return sign_in(page)
-
-
-def choose(page, name, content):
-    page.locator("#files").set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
 
 
 def teach(page):
@@ -50,7 +32,7 @@ def exported(page):
 
 
 def test_a_gbk_table_is_filtered_taught_exported_and_undone(models):
-    choose(models, "记录.csv", TABLE)
+    choose_file(models, "记录.csv", TABLE)
     models.get_by_label("Keep only rows where").select_option("角色")
     models.get_by_label("has the value").fill("客服")
     models.keyboard.press("Enter")
@@ -67,7 +49,7 @@ def test_a_workbook_asks_for_its_column_and_a_public_model_warns(models):
     for row in [("Question", "Answer"), ("Where is it?", "On its way.")]:
         book.active.append(row)
     book.save(file)
-    choose(models, "replies.xlsx", file.getvalue())
+    choose_file(models, "replies.xlsx", file.getvalue())
     expect(models.get_by_role("button", name="Teach this text")).to_be_disabled()
     models.get_by_label("Column with the text").select_option("Answer")
     expect(models.locator(".cuts > li")).to_have_text(["On its way ."])
@@ -77,7 +59,7 @@ def test_a_workbook_asks_for_its_column_and_a_public_model_warns(models):
 
 def test_a_refusal_from_the_other_process_is_shown_and_the_preview_kept(models):
     models.allow_failed_requests()
-    choose(models, "a.txt", b"hello there")
+    choose_file(models, "a.txt", b"hello there")
     models.locator("#new-name").fill("textbook")
     models.get_by_role("button", name="Teach this text").click()
     expect(models.locator("#upload-problem")).to_contain_text("textbook exists already")
@@ -115,7 +97,7 @@ def test_an_import_is_cancelled_resumed_killed_and_finished_by_another_server(pa
     settings = {"XIAWEN_TOKEN": TOKEN, "XIAWEN_REDIS_URL": real_redis_url, "XIAWEN_KEY_PREFIX": uuid.uuid4().hex}
     state = page.locator(".imports .badge")
     with serving(**settings) as first, serving(**settings) as second:
-        choose(sign_in(page, first.url), "many.txt", MANY.encode())
+        choose_file(sign_in(page, first.url), "many.txt", MANY.encode())
         name = teach(page)
         page.get_by_role("button", name="Cancel the rest").click()
         expect(state).to_have_text("Cancelled")

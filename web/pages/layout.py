@@ -30,13 +30,22 @@ class Navigation:
 
     def switch_model(self, name: str) -> str:
         if request.method == "GET" and (request.path == self.section or self.section in ("/skipgrams", "/explore")):
-            return self._url(request.path, request.args.to_dict() | {"model": name})
+            query = {key: value for key, value in request.args.items() if key != "page"}  # It may have fewer pages.
+            return self._url(request.path, query | {"model": name})
         return self._url(self.section or "/", {"model": name})
 
     def switch_language(self, language: str) -> str:
         if request.method == "GET":
             return self._url(request.path, request.args.to_dict() | {"lang": language})
         return self._url(self.section or "/", {"model": self.model, "lang": language})
+
+    def sign_in(self) -> str:
+        """A link to the sign-in page, which then leads back here."""
+        if request.blueprint == "login":
+            page = request.args.get("next", "/")
+        else:
+            page = request.full_path.removesuffix("?") if request.method == "GET" else self.section or "/"
+        return self._url("/login", {} if page == "/" or self.is_owner else {"next": page})
 
     def _url(self, path: str, query: dict[str, str]) -> str:
         # One leading slash: two would name another host.

@@ -1,4 +1,4 @@
-// The models page: local times, copy buttons, and focus after a part is drawn again.
+// The models page: local times, copy buttons, "Saved.", and focus after a part is drawn again.
 const times = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
 
 function localiseTimes() {
@@ -21,4 +21,8 @@ document.addEventListener("click", async ({ target }) => {
   if (navigator.clipboard) await navigator.clipboard.writeText(text.textContent);
   else if (!document.execCommand("copy")) return;
   button.lastElementChild.textContent = button.dataset.copied;
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target.closest("#settings")) document.getElementById("saved")?.remove();
 });

@@ -69,3 +69,14 @@ def test_an_import_takes_up_a_custom_word_that_is_added_while_it_runs(any_store,
         list(moderation.change_custom_words(any_store, model, [NAME], []))
         list(steps)
     assert followers(any_store, model, "重启") == {NAME: 120}
+
+
+def test_every_copy_of_a_sentence_is_forgotten_and_no_other(any_store, model, importing):
+    with importing(["buy now", "buy later", "buy now"]) as (_, steps):
+        list(steps)
+    (id,) = any_store.sentences.teach(model, ["buy now"], "somebody")
+    assert sum(moderation.forget_copies(any_store, model, int(id))) == 3
+    assert followers(any_store, model, "buy") == {"later": 1}
+    for gone in (int(id), 0, 10**30):
+        with pytest.raises(NotFound):
+            list(moderation.forget_copies(any_store, model, gone))

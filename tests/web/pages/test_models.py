@@ -100,7 +100,7 @@ def test_names_and_sentences_stay_text(owner):
 
 def test_a_sentence_is_found_and_removed(store, owner):
     found = owner.post("/models/sentences/search?model=textbook", data={"query": "草莓"}).text
-    (url,) = re.findall(r'hx-post="([^"]+)"', found)
+    (url,) = re.findall(r'hx-post="([^"]+/remove\?[^"]+)"', html.unescape(found))
     assert "5 sentences" in owner.post(url).text
     assert "她喜欢吃草莓" not in texts(store, "textbook")
 
@@ -160,3 +160,29 @@ def test_an_invitation_opens_a_private_model_until_it_is_revoked(store, owner, v
     assert visitor.get("/models?model=team").status_code == 200
     owner.post(f"/models/keys/{store.access_keys.of(model.id)[0].id}/revoke?model=team")
     assert visitor.get("/models?model=team").status_code == 404
+
+
+def test_a_stale_page_changes_nothing_in_a_new_model_of_the_same_name(store, owner):
+    old = store.models.create("team")
+    store.sentences.teach(old, ["old words"], "owner")
+    make_key(store, old, "invitation")
+    tabs = "".join(
+        owner.get(f"/models?model=team&tab={tab}").text for tab in ("sentences", "words", "sharing", "settings")
+    )
+    actions = set(re.findall(r'hx-post="([^"]+model=team[^"]*)"', html.unescape(tabs)))
+    store.models.delete(old)
+    new = store.models.create("team")
+    store.sentences.teach(new, ["new words"], "owner")
+    form = {"name": "team", "public": "on", "words": "new"}
+    assert [owner.post(url, data=form).status_code for url in actions] == [409] * 9
+    assert upload(owner, "", ("a.txt", b"hello"), into="team", model_id=old.id).status_code == 409
+    assert (store.models.get("team"), texts(store, "team")) == (new, ["new words"])
+
+
+@pytest.mark.parametrize(
+    ("host", "is_local"),
+    [("127.0.0.1:8000", True), ("localhost", True), ("[::1]:80", True), ("0.0.0.0", True), ("192.168.1.5", False)],
+)
+def test_sharing_says_when_others_cannot_reach_its_links(owner, host, is_local):
+    page = owner.get("/models?tab=sharing", headers={"Host": host}).text
+    assert ("nobody on another computer can reach" in page) == is_local

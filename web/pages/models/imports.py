@@ -16,9 +16,10 @@ from core.importing.files.inputs import MAX_FILE_BYTES, InputFile, Options
 from core.importing.planning import plan
 from core.store import Model
 from core.text.tokens import tokenise
-from web.access import Right, current_model, current_services, current_store, idempotency_key, requires
+from web.access import Right, current_services, current_store, idempotency_key, requires
 from web.access.guards import MAX_BODY_BYTES
 from web.pages.models.overview import MAX_FILES, back_to, go_to
+from web.pages.shown_model import check_shown, shown_model
 
 blueprint = Blueprint("models_imports", __name__, url_prefix="/models/imports")
 
@@ -50,7 +51,7 @@ def preview() -> str:
 def teach() -> ResponseReturnValue:
     files, options = _uploaded()
     existing, new = request.form.get("into"), request.form.get("name", "").strip()
-    into = current_store().models.get(existing) if existing else new
+    into = check_shown(current_store().models.get(existing)) if existing else new
     current_services().background.start(
         uploads.teach, into, options, "force" in request.form, idempotency_key(), files=files
     )
@@ -62,7 +63,7 @@ def teach() -> ResponseReturnValue:
 def progress(id: str) -> ResponseReturnValue:
     """Only the bar is drawn again, so that no button is swapped under a click, until the state changes."""
     with suppress(NotFound):
-        record = current_store().imports.get(current_model(), id)
+        record = current_store().imports.get(shown_model(), id)
         if record.state == request.args.get("state"):
             return render_template("models/progress.html", record=record)
     return "", 204, {"HX-Trigger": "importChanged"}
@@ -71,21 +72,21 @@ def progress(id: str) -> ResponseReturnValue:
 @blueprint.post("/<id>/cancel")
 @requires(Right.OWNER)
 def cancel(id: str) -> ResponseReturnValue:
-    jobs.cancel(current_store(), current_model(), id)
+    jobs.cancel(current_store(), shown_model(), id)
     return back_to("imports")
 
 
 @blueprint.post("/<id>/resume")
 @requires(Right.OWNER)
 def resume(id: str) -> ResponseReturnValue:
-    current_services().background.start(jobs.resume, current_model(), id)
+    current_services().background.start(jobs.resume, shown_model(), id)
     return back_to("imports")
 
 
 @blueprint.post("/<id>/undo")
 @requires(Right.OWNER)
 def undo(id: str) -> ResponseReturnValue:
-    current_services().background.start(jobs.undo, current_model(), id)
+    current_services().background.start(jobs.undo, shown_model(), id)
     return back_to("imports")
 
 

@@ -2,6 +2,8 @@
 
 import time
 from datetime import UTC, datetime
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -25,6 +27,7 @@ from web.access import (
 )
 from web.access.visit import DEFAULT_MODEL
 from web.pages.layout import is_htmx, paging
+from web.pages.shown_model import shown_model
 
 blueprint = Blueprint("models", __name__, url_prefix="/models")
 
@@ -63,16 +66,14 @@ def create() -> ResponseReturnValue:
 @blueprint.post("/settings")
 @requires(Right.OWNER)
 def change() -> ResponseReturnValue:
-    current_store().models.update(
-        current_model(), public="public" in request.form, teachable="teachable" in request.form
-    )
+    current_store().models.update(shown_model(), public="public" in request.form, teachable="teachable" in request.form)
     return back_to("settings", saved=1)
 
 
 @blueprint.post("/delete")
 @requires(Right.OWNER)
 def delete() -> ResponseReturnValue:
-    model = current_model()
+    model = shown_model()
     if request.form.get("name", "").strip() != model.name:
         raise Invalid("Nothing was deleted. Type the model's name, {name}, to confirm.", name=model.name)
     current_store().models.delete(model)
@@ -111,5 +112,15 @@ def _tab_values(model: Model, tab: str | None) -> dict[str, object]:
     if tab == "words":
         return {"rebuild": unfinished_rebuild(store, model)}
     if tab == "sharing":
-        return {"keys": store.access_keys.of(model.id), "invitation_link": invitation_link}
+        return {"keys": store.access_keys.of(model.id), "invitation_link": invitation_link, "local_host": _local_host()}
     return {}
+
+
+def _local_host() -> str | None:
+    """The host in the page's address, if to everybody else it means their own computer."""
+    host = (urlsplit(request.host_url).hostname or "").removesuffix(".")
+    try:
+        is_local = ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        is_local = host.rpartition(".")[2] == "localhost"
+    return host if is_local else None
