@@ -1,10 +1,17 @@
 // A step taken in the answer, to another word or seed, is copied into the form, and the keyboard's place is kept.
-document.addEventListener("htmx:afterSwap", ({ detail: { requestConfig } }) => {
-  const form = document.getElementById("query");
-  if (requestConfig.elt === form) return;
-  const { searchParams } = new URL(requestConfig.path, location.href);
-  for (const [name, value] of [...searchParams, ...requestConfig.formData]) {
-    if (form.elements[name]) form.elements[name].value = value;
+const form = document.getElementById("query");
+
+// As the step is taken: by the time of its reply, the form may hold something newer.
+document.addEventListener("htmx:configRequest", ({ detail: { elt, path, formData } }) => {
+  if (elt.id === "next-seed") {
+    const { seed, start } = form.elements;
+    seed.value = (Number(seed.value) + 1) % (Number(seed.max) + 1);
+    for (const field of [seed, start]) formData.set(field.name, field.value);
+  } else if (elt !== form) {
+    form.elements.word.value = new URL(path, location.href).searchParams.get("word");
   }
-  if (!document.querySelector("#answer :focus")) document.getElementById("word-title")?.focus({ preventScroll: true });
+});
+
+document.addEventListener("htmx:afterSwap", () => {
+  if (document.activeElement === document.body) document.getElementById("word-title")?.focus({ preventScroll: true });
 });

@@ -48,3 +48,21 @@ document.addEventListener("keydown", (event) => {
   button.focus({ preventScroll: true });
   button.click();
 });
+
+// A choice is about the question as it stands now, and a step goes on from the last one, though neither is answered yet.
+let awaitedWindow = null;
+document.addEventListener("htmx:configRequest", ({ detail: { elt, formData, triggeringEvent } }) => {
+  const step = Number(triggeringEvent?.submitter?.dataset.step);
+  if (step) {
+    const { window: shown, windows } = $(".stepper").dataset;
+    awaitedWindow = ((awaitedWindow ?? Number(shown)) + step + Number(windows)) % windows;
+    formData.set("window", awaitedWindow + 1);
+  } else awaitedWindow = null;
+  if (elt === $("#query")) return;
+  for (const field of $("#query").querySelectorAll("[name]")) {
+    const value = field.type !== "checkbox" || field.checked ? field.value : "";
+    if (value !== formData.get(field.name)) formData.delete("gram"); // It was numbered under other settings.
+    formData.set(field.name, value);
+  }
+});
+document.addEventListener("htmx:beforeOnLoad", () => (awaitedWindow = null));

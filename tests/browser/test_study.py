@@ -57,7 +57,7 @@ def test_an_example_is_chosen_padded_and_stepped_through(any_page):
     expect(lit(any_page)).to_have_text(["<s>", "持续"])
 
 
-def test_a_long_text_is_paged_and_downloaded_with_no_address(any_page):
+def test_a_long_text_is_paged_and_downloaded_and_never_sent_in_an_address(any_page):
     any_page.goto("/skipgrams?n=10&k=50")
     any_page.get_by_label("Text, in Chinese or English").fill(LONG)
     with any_page.expect_response("**/skipgrams"):
@@ -67,7 +67,7 @@ def test_a_long_text_is_paged_and_downloaded_with_no_address(any_page):
     any_page.get_by_label("Go to number").press("Enter")
     expect(any_page.locator("#window-name")).to_have_text("Window 991 of 991")
     expect(lit(any_page).first).to_be_in_viewport()
-    assert "w1" not in any_page.url
+    assert "w1" not in any_page.url.partition("#")[0]
     with any_page.expect_download() as download:
         any_page.get_by_role("button", name="Download CSV").click()
     assert download.value.suggested_filename == "skipgrams.csv"

@@ -47,12 +47,13 @@ def answer(
     """Renders `TEMPLATE_answer.html` for htmx, and otherwise `TEMPLATE.html`, which includes it.
 
     `shared` is the query by which this answer can be had again. It becomes the address, if it is short.
+    Otherwise `static/js/address.js` keeps the question.
     """
     address = _address(shared) if shared is not None else None
     if is_htmx():
         response = make_response(render_template(f"{template}_answer.html", form=form, **work()))
-        if request.method == "POST":
-            response.headers["HX-Replace-Url"] = address or _address({}) or "false"
+        if address and request.method == "POST":
+            response.headers["HX-Replace-Url"] = address
         return response
     if address and request.method == "POST":
         return redirect(address + anchor, 303)

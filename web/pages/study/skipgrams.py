@@ -24,7 +24,9 @@ blueprint = Blueprint("skipgrams", __name__, url_prefix="/skipgrams")
 
 EXAMPLES = {"en": "Insurgents killed in ongoing fighting", "zh": "叛乱分子在持续战斗中丧生"}
 _EVERYDAY_EXAMPLES = {"en": "I really like it", "zh": "我也很喜欢你"}  # The starter model has counts for these.
-_OPTIONS = {"pad_left": "", "pad_right": "", "left_symbol": LEFT_SYMBOL, "right_symbol": RIGHT_SYMBOL, "gram": ""}
+_OPTIONS = {"pad_left": "", "pad_right": "", "left_symbol": LEFT_SYMBOL, "right_symbol": RIGHT_SYMBOL}
+_CHOICE = {"gram": "", "window": ""}
+_OFF = ("", "0", "false", "no", "off")
 _COVERAGE_EXAMPLES = {
     "en": {
         "training": "I really like green tea\nShe drinks hot black coffee\nWe met at the old railway station",
@@ -35,6 +37,7 @@ _COVERAGE_EXAMPLES = {
         "test": "我喜欢绿茶\n她喝咖啡\n我们在车站见面\n我喜欢咖啡",
     },
 }
+_LIVE_COVERAGE_CHARS = 2_000  # Measured as they are typed. More would count against the rate limit.
 _GRAMS_A_PAGE = 40
 _COMBINATIONS_A_PAGE = 10
 _CHART_BARS = 8
@@ -61,6 +64,7 @@ def _examples_and_limits() -> dict[str, object]:
         "max_n": MAX_N,
         "max_rows": MAX_ROWS,
         "coverage_limits": coverage_limits,
+        "live_chars": _LIVE_COVERAGE_CHARS,
     }
 
 
@@ -68,7 +72,7 @@ def _examples_and_limits() -> dict[str, object]:
 @requires(Right.PUBLIC)
 def page() -> ResponseReturnValue:
     form = _read_form()
-    shared = {name: value for name, value in form.items() if value != _OPTIONS.get(name)}
+    shared = {name: value for name, value in form.items() if value != (_OPTIONS | _CHOICE).get(name)}
     return answer("skipgrams/inspector", form, lambda: _inspect(form), shared=shared, anchor="#window")
 
 
@@ -100,7 +104,8 @@ def coverage() -> ResponseReturnValue:
 
 
 def _read_form() -> Form:
-    return read_form(text=EXAMPLES[current_language()], n="2", k="2", **_OPTIONS)
+    form = read_form(text=EXAMPLES[current_language()], n="2", k="2", **_OPTIONS, **_CHOICE)
+    return form | {name: "" if form[name].lower() in _OFF else "1" for name in ("pad_left", "pad_right")}
 
 
 def _readable_model() -> Model | None:
@@ -113,10 +118,7 @@ def _readable_model() -> Model | None:
 
 
 def _inspection(form: Form, model: Model | None) -> Inspection:
-    left, right = (
-        None if form[f"pad_{side}"].lower() in ("", "0", "false") else form[f"{side}_symbol"].strip()
-        for side in ("left", "right")
-    )
+    left, right = (form[f"{side}_symbol"].strip() if form[f"pad_{side}"] else None for side in ("left", "right"))
     n, k = whole_number(form, "n", 1), whole_number(form, "k", 0)
     return Inspection(form["text"], n, k, left, right, model.custom_words if model else ())
 
@@ -128,10 +130,7 @@ def _inspect(form: Form) -> dict[str, object]:
     found = {"inspection": inspection, "model": model, "note": note and translate(note.template, **note.values)}
     if not positions.total:
         return dict(found)
-    # The second gram is the first that skips, and so makes the better opening picture.
-    rank = whole_number(form, "gram", 1) - 1 if form["gram"] else min(positions.k, 1)
-    if rank >= positions.total:
-        raise Invalid("The last skip-gram is number {total}. Choose one up to that.", total=f"{positions.total:,}")
+    rank = _chosen_rank(form, positions)
     chosen = positions.at(rank)
     window = positions.window(chosen[0])
     combinations = _page(inspection, model, positions.ranks(window.start), rank, _COMBINATIONS_A_PAGE)
@@ -149,6 +148,17 @@ def _inspect(form: Form) -> dict[str, object]:
         "growth": _growth(positions),
         "download_rows": download_rows(inspection),
     }
+
+
+def _chosen_rank(form: Form, positions: Positions) -> int:
+    if form["gram"]:
+        number = whole_number(form, "gram", 1)
+        if number > positions.total:
+            raise Invalid("The last skip-gram is number {total}. Choose one up to that.", total=f"{positions.total:,}")
+        return number - 1
+    if form["window"]:  # After the last comes the first again.
+        return positions.ranks((whole_number(form, "window", 1) - 1) % positions.windows).start
+    return min(positions.k, 1)  # The second gram is the first that skips, and so makes the better opening picture.
 
 
 def _page(inspection: Inspection, model: Model | None, among: range, rank: int, size: int) -> Page:

@@ -93,7 +93,7 @@ def test_a_short_query_gets_an_address_and_a_long_one_does_not(stranger):
     assert (
         stranger.post("/skipgrams", data=short, headers=HTMX).headers["HX-Replace-Url"] == "/skipgrams?text=a+b&n=2&k=0"
     )
-    assert stranger.post("/skipgrams", data=long, headers=HTMX).headers["HX-Replace-Url"] == "/skipgrams"
+    assert "HX-Replace-Url" not in stranger.post("/skipgrams", data=long, headers=HTMX).headers
     assert "Window 717 of 991" in words(stranger.post("/skipgrams", data=long))
 
 
@@ -114,6 +114,21 @@ def test_a_refusal_names_its_cause_and_keeps_the_text(stranger, query, status, s
     assert f"{SENTENCE}</textarea>" in reply.text
 
 
+@pytest.mark.parametrize(("value", "is_padded"), [("false", False), ("0", False), ("True", True), ("1", True)])
+def test_the_tick_and_the_grams_agree_on_padding(stranger, value, is_padded):
+    reply = inspect(stranger, pad_left=value)
+    assert ('value="1" checked' in reply.text, "12 skip-grams" in words(reply)) == (is_padded, is_padded)
+
+
+def test_a_window_past_the_last_is_the_first_again(stranger):
+    assert "Window 4 of 4" in words(inspect(stranger, window=4))
+    assert "Window 1 of 4" in words(inspect(stranger, window=5))
+
+
+def test_the_link_to_another_model_leaves_the_page_number_behind(stranger):
+    assert 'href="/explore?word=you&amp;model=textbook"' in stranger.get("/explore?word=you&page=2").text
+
+
 def test_markup_in_a_symbol_stays_text(stranger):
     page = inspect(stranger, pad_left=1, left_symbol="<blink>").text
     assert "&lt;blink&gt;" in page
@@ -131,10 +146,7 @@ def test_both_downloads_hold_the_pages_grams(stranger):
 def test_coverage_is_answered_in_place_and_never_put_in_an_address(stranger):
     asked = {"training": "I really like tea", "test": "I like tea", "n": "2"}
     assert "0 1 / 2 50.0% 1 2 / 2 100%" in words(stranger.post("/skipgrams/coverage", data=asked))
-    assert (
-        stranger.post("/skipgrams/coverage", data=asked, headers=HTMX).headers["HX-Replace-Url"]
-        == "/skipgrams/coverage"
-    )
+    assert "HX-Replace-Url" not in stranger.post("/skipgrams/coverage", data=asked, headers=HTMX).headers
     assert "nothing to cover" in words(stranger.post("/skipgrams/coverage", data=asked | {"test": "I"}))
 
 
