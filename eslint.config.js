@@ -4,15 +4,9 @@ import globals from "globals";
 
 // These are older than the linter. Every other file is linted, so add none here.
 const UNLINTED = [
-  "static/js/address.js",
-  "static/js/base.js",
   "static/js/chat/dialogs.js",
   "static/js/chat/page.js",
-  "static/js/explore.js",
-  "static/js/models/page.js",
-  "static/js/models/upload.js",
   "static/js/once.js",
-  "static/js/skipgrams.js",
   "static/js/teach.js",
   "static/js/typing/completer.js",
   "static/js/typing/field.js",

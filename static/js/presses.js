@@ -13,6 +13,7 @@ function drop(event) {
 }
 
 let byTouch = false;
+let hasTyped = false; // Typing between two presses makes the second one meant.
 let press = null; // The last click, if it was on such a button.
 
 /** A mouse's clicks are counted in `detail`. Not every phone counts taps. */
@@ -22,10 +23,11 @@ function isSecondTap({ timeStamp, clientX, clientY }) {
 }
 
 onFirst("pointerdown", ({ pointerType }) => (byTouch = pointerType === "touch"));
-onFirst("input", () => (press = null));
+onFirst("input", ({ isTrusted }) => (hasTyped ||= isTrusted));
 onFirst("click", (event) => {
   if (!event.detail) return; // It came from a key or a script.
-  const isSecond = event.detail > 1 || isSecondTap(event);
+  const isSecond = !hasTyped && (event.detail > 1 || isSecondTap(event));
+  hasTyped = false;
   if (isSecond && (press || actsOnce(event.target))) drop(event);
   else press = actsOnce(event.target) ? event : null;
 });

@@ -6,12 +6,13 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from tests.fixtures.browser import ANDROID
+from tests.fixtures.browser import ANDROID, hold, release
 from tests.fixtures.owner import choose_file, sign_in
 from tests.fixtures.web import TOKEN, XIAWEN
 
 TABLE = b"role,text\ncustomer,Where is it?\nagent,It is on its way.\n"
 PREVIEW = "**/imports/preview"
+SETTINGS = re.compile("/models/settings")
 
 
 @pytest.fixture
@@ -97,14 +98,14 @@ def test_signing_in_leads_to_the_private_page_that_was_asked_for(page, model, se
     expect(page).to_have_url(served.url + path.format(model))
 
 
-def test_a_destination_chosen_while_the_preview_refreshes_holds(models, model, hold, served_api):
+def test_a_destination_chosen_while_the_preview_refreshes_holds(models, model, served_api):
     choose_file(models, "replies.csv", TABLE)
     models.get_by_label("Teach it to").select_option("default")
-    slow = hold(models, PREVIEW)
+    held = hold(models, PREVIEW)
     models.get_by_label("Keep only rows where").select_option("role")
-    slow.wait_for()
+    held(1)
     models.get_by_label("Teach it to").select_option(model)
-    slow.release()
+    release(models, PREVIEW, held)
     expect(models.get_by_label("has the value")).to_be_visible()
     expect(models.get_by_label("Teach it to")).to_have_value(model)
     expect(models.locator(".destination .notice:visible")).to_contain_text(f"{model} is private")
@@ -114,28 +115,28 @@ def test_a_destination_chosen_while_the_preview_refreshes_holds(models, model, h
     expect(models.locator("#model-title")).to_have_text(model)
 
 
-def test_a_filter_typed_while_the_preview_refreshes_holds(models, hold):
+def test_a_filter_typed_while_the_preview_refreshes_holds(models):
     filter_table(models)
-    slow = hold(models, PREVIEW)
+    held = hold(models, PREVIEW)
     models.keyboard.press("Enter")
-    slow.wait_for()
+    held(1)
     models.get_by_label("has the value").fill("customer")
-    slow.release()
+    release(models, PREVIEW, held)
     expect(models.locator(".cuts > li")).to_have_text(["Where is it ?"])
     expect(models.get_by_label("has the value")).to_have_value("customer")
 
 
 @pytest.mark.parametrize("reply_in_mid_press", [False, True])
-def test_the_first_click_after_typing_a_filter_teaches_the_open_model(models, model, hold, reply_in_mid_press):
+def test_the_first_click_after_typing_a_filter_teaches_the_open_model(models, model, reply_in_mid_press):
     models.allow_failed_requests()
     models.goto(f"/models?model={model}")
     filter_table(models)
-    slow = hold(models, PREVIEW)
+    held = hold(models, PREVIEW)
     models.get_by_role("button", name="Teach this text").hover()
     models.mouse.down()
-    slow.wait_for()
+    held(1)
     if reply_in_mid_press:
-        slow.release()
+        release(models, PREVIEW, held)
         expect(models.locator("#upload.htmx-request")).to_have_count(0)
     models.mouse.up()
     expect(models.locator("#model-size")).to_contain_text("2 sentences")
@@ -153,18 +154,18 @@ def test_a_public_model_that_is_merely_open_is_not_taught_unasked(page, served_m
     assert "is public" in questions[0]
 
 
-def test_saved_is_never_said_of_an_unsaved_change(models, model, hold):
+def test_saved_is_never_said_of_an_unsaved_change(models, model):
     models.goto(f"/models?model={model}&tab=settings")
     save, public = models.get_by_role("button", name="Save"), models.get_by_label("Anyone may use it")
     save.click()
     expect(models.get_by_text("Saved.")).to_be_visible()
     public.check()
     expect(models.get_by_text("Saved.")).to_have_count(0)
-    slow = hold(models, re.compile("/models/settings"))
+    held = hold(models, SETTINGS)
     save.click()
-    slow.wait_for()
+    held(1)
     public.uncheck()
-    slow.release()
+    release(models, SETTINGS, held)
     expect(models.locator("#model header .badge")).to_have_text("Public")
     expect(public).not_to_be_checked()
     expect(models.get_by_text("Saved.")).to_have_count(0)

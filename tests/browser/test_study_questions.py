@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.fixtures.browser import hold, release
+
 LONG_CHINESE = "我 爱 吃 苹果 " * 52
 INSPECTOR = re.compile("/skipgrams$")
 
@@ -78,15 +80,15 @@ def test_next_window_takes_the_settings_just_changed(page):
     assert len(posts) == 1
 
 
-def test_no_quick_step_is_lost(page, hold):
+def test_no_quick_step_is_lost(page):
     page.allow_failed_requests()
     page.goto("/skipgrams?text=a+b+c+d+e+f+g+h")
-    slow = hold(page, INSPECTOR)
+    held = hold(page, INSPECTOR)
     for key in ("ArrowRight", "ArrowRight", "ArrowLeft", "ArrowRight"):
         page.keyboard.press(key)
     page.get_by_role("button", name="Next window").dblclick()
     page.mouse.down()
-    slow.release()
+    release(page, INSPECTOR, held)
     expect(page.locator("#window-name")).to_have_text("Window 5 of 7")
     page.mouse.up()
     expect(page.locator("#window-name")).to_have_text("Window 6 of 7")

@@ -13,6 +13,7 @@ from core.text.sentence import MAX_SENTENCE_CHARS, clean_sentence
 from core.text.tokens import Token, tokenise, visible
 from web.access import Right, charge, current_caller, current_model, current_store, idempotency_key, requires
 from web.pages.layout import is_htmx, paging
+from web.pages.shown_model import shown_model
 
 blueprint = Blueprint("teach", __name__, url_prefix="/teach")
 
@@ -60,7 +61,7 @@ def sentences() -> str:
 @blueprint.post("/sentences/<id>/remove")
 @requires(Right.TYPE)  # What one has taught stays removable after the model is closed to teaching.
 def remove(id: str) -> ResponseReturnValue:
-    current_store().sentences.forget(current_model(), id, current_caller().person)
+    current_store().sentences.forget(shown_model(), id, current_caller().person)
     if is_htmx():
         return _render("teach/sentences.html")
     return redirect(url_for("teach.page", model=current_model().name, page=request.args.get("page")), 303)
