@@ -22,9 +22,9 @@ from web.commands.login import sign_in_link
 from web.logs import hide_exception_text
 from web.stalls import StallGuard
 
-# Threads start on demand. A request holds one while its body arrives, and half may be held by slow visitors.
-_THREADS = 128
-_CONNECTIONS = 4096
+_CONNECTIONS = 4096  # Each may have a thread, which starts on demand.
+_WORKING_THREADS = 64
+_OPEN_FILES = 10_240  # The most that macOS gives. A shell's usual limit is 256 or 1,024, and a connection takes one.
 _HEADER_BYTES = 96 * 1024  # With the address, which may have 64 KB.
 _MAX_DEFAULT_WORKERS = 4
 _STOP_SECONDS = 2
@@ -46,6 +46,7 @@ def command(host: str, port: int, workers: int | None) -> None:
     from granian.http import HTTP1Settings
     from granian.log import LogLevels
 
+    _allow_more_open_files()
     address, port = _claim_address(host, port)
     # Opened here, so that a fault is told once and in words. It also keeps the embedded server up between workers.
     store = open_models()
@@ -62,7 +63,7 @@ def command(host: str, port: int, workers: int | None) -> None:
         http1_settings=HTTP1Settings(max_buffer_size=_HEADER_BYTES),
         websockets=False,
         workers=workers or min(os.cpu_count() or 1, _MAX_DEFAULT_WORKERS),
-        blocking_threads=_THREADS,
+        blocking_threads=_CONNECTIONS,
         backlog=_CONNECTIONS,
         backpressure=_CONNECTIONS,
         respawn_failed_workers=True,
@@ -134,7 +135,15 @@ def _load_app() -> WSGIApplication:
     gc.set_threshold(*_COLLECTION_THRESHOLDS)
     sys.setswitchinterval(_SWITCH_SECONDS)
     threading.Thread(target=_load_pinyin, daemon=True).start()
-    return StallGuard(app, max_slow=_THREADS // 2)
+    return StallGuard(app, turns=_WORKING_THREADS, waits_per_address=_CONNECTIONS // 4)
+
+
+def _allow_more_open_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(_OPEN_FILES, ceiling)), ceiling))
 
 
 def _load_pinyin() -> None:

@@ -2,7 +2,6 @@ import http.client
 import json
 import os
 import pty
-import select
 import socket
 import subprocess
 from contextlib import ExitStack, closing
@@ -59,13 +58,20 @@ def test_typists_and_the_owners_slow_upload_are_served_beside_hundreds_of_stalle
         authorization = f"Bearer {served.token}"
         fetch(served, "PUT", "/api/models/slow-upload", Authorization=authorization)
         upload = begin("/api/models/slow-upload/sentences", f"Authorization: {authorization}\r\n")
-        stalled = [begin("/api/models/default/messages") for _ in range(200)]
+        for _ in range(200):
+            begin("/api/models/default/messages")
         assert fetch(served, "POST", "/api/models/default/suggest", '{"text": "how"}')[0] == 200
         upload.sendall(body[1:])
         assert upload.recv(12) == b"HTTP/1.1 200"
-        dropped, *_ = select.select(stalled, [], [], 20)[0]
-        with dropped.makefile("rb") as reply:
-            assert reply.read().startswith(b"HTTP/1.1 400")  # It returns only once the server has hung up.
+
+
+def test_a_crowd_that_sends_at_once_is_all_served(served):
+    request = b'POST /api/models/default/suggest HTTP/1.1\r\nHost: localhost\r\nContent-Length: 11\r\n\r\n{"text":""}'
+    with ExitStack() as connections:
+        crowd = [connections.enter_context(connect(served)) for _ in range(200)]
+        for typist in crowd:
+            typist.sendall(request)
+        assert {typist.recv(12) for typist in crowd} == {b"HTTP/1.1 200"}
 
 
 def test_chunked_bodies_are_read_and_limited(served):
