@@ -33,7 +33,7 @@ _AFTER_A_NAME = (
     "师傅",
 )
 _RARE = 500  # in jieba's dictionary, where 谢谢 has about 1,000
-_COMMON_CHARACTER = 700
+_COMMON_CHARACTER, _VERY_COMMON_CHARACTER = 700, 20_000  # as words of their own
 
 
 def details_of(cut: Cut, custom_words: Collection[str] = ()) -> tuple[int, ...]:
@@ -78,10 +78,11 @@ def _is_chinese_detail(written: str, is_before_title: bool) -> bool:
         return True
     if count:
         return word in _listed_names()
-    is_name = word[0] in _SURNAMES and len(word) <= 3 and not _is_phrase(word, least_character=20_000)
+    is_name = word[0] in _SURNAMES and len(word) <= 3 and not _is_phrase(word, _VERY_COMMON_CHARACTER)
     return is_name or word.endswith(_AFTER_A_NAME) or not _is_phrase(word, _COMMON_CHARACTER)
 
 
+@lru_cache(maxsize=1 << 12)
 def _is_phrase(text: str, least_character: int) -> bool:
     """jieba joins common words that its dictionary does not list together, such as 我先 and 太远."""
     return not text or any(

@@ -18,7 +18,7 @@ _BOUND_SHARE = 0.04
 Barred = dict[str, list[tuple[str, ...]]]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)  # One person's hidden suggestions may take 400 KB here.
 def barred_runs(texts: tuple[str, ...], custom_words: tuple[str, ...]) -> Barred:
     barred: Barred = {}
     for text in texts:

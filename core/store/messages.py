@@ -23,7 +23,7 @@ from core.text.sentence import clean_message, clean_sentence, one_line
 MAX_MESSAGES = 500
 MAX_HISTORY_BYTES = 48_000
 MAX_HIDDEN = 200
-_MAX_HIDDEN_CHARS = 200
+MAX_SUGGESTION_CHARS = 200
 _MESSAGE_ID_LENGTH = 10
 
 
@@ -109,8 +109,8 @@ class Messages(StorePart):
     def hide(self, model: Model, person: str, text: str) -> None:
         """Never suggests this word or phrase to the person again."""
         line = clean_sentence(text)
-        if len(line) > _MAX_HIDDEN_CHARS:
-            raise TooLarge("No suggestion is longer than {limit} characters.", limit=_MAX_HIDDEN_CHARS)
+        if len(line) > MAX_SUGGESTION_CHARS:
+            raise TooLarge("No suggestion is longer than {limit} characters.", limit=MAX_SUGGESTION_CHARS)
         keys = self._keys(model, person)
         self._edit_hidden(keys, line, hide=True)
         self._undo_if_deleted(model, keys)

@@ -8,6 +8,7 @@ from core.ranking.cues import cues_of, read_turn
 from core.ranking.guard import Witnesses, agree
 from core.ranking.searched import Scene, make_scene
 from core.store import Model, Store
+from core.store.messages import MAX_SUGGESTION_CHARS
 from core.store.records import Record, Trust
 from core.text.cut import Cut
 from core.text.history import history_line
@@ -68,7 +69,12 @@ def _whole_replies(replies: list[tuple[float, Record]], agreement: int, already:
         witnesses = [Witnesses({voice}, bool(_details(each))) for _, each in group if (voice := _voice(each))]
         if not agree(witnesses, 0, agreement):
             group = [each for each in group if not _voice(each[1])]
-        if group and joined not in already and all(keys := joined.split(" ")):
+        if (
+            group
+            and len(group[0][1].text) <= MAX_SUGGESTION_CHARS
+            and joined not in already
+            and all(keys := joined.split(" "))
+        ):
             chance = sum(similarity**_SHARPNESS for similarity, _ in group) / total
             found.append(WholeReply(group[0][1].text, tuple(to_units(keys)), chance, len(group), len(replies)))
     return sorted(found, key=lambda reply: -reply.probability)

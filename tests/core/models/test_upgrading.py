@@ -1,5 +1,6 @@
 """On data that the first release wrote."""
 
+import shutil
 import tarfile
 from contextlib import closing
 from pathlib import Path
@@ -75,7 +76,11 @@ def test_a_data_folder_opens_whole(old):
 
 
 def test_an_outside_redis_opens_whole(folder):
-    with running_server(dir=folder / "redis", appendonly="yes", unixsocket=folder / "s") as server:
+    with running_server(appendonly="yes") as server:
+        server.kill()
+        shutil.rmtree(server.folder / "appendonlydir")
+        shutil.copytree(folder / "redis/appendonlydir", server.folder / "appendonlydir")
+        server.start()
         store = Store(server.client, "xiawen")
         upgrade(store)
         assert_upgraded_whole(store)

@@ -1,14 +1,18 @@
 """Random work on a store, beside a list of sentences that is counted afresh by other means."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 import pytest
 
 from core.importing import jobs
+from core.models.conversations import teach_conversations
+from core.ranking.guard import Provenance
 from core.store.counts import Totals
+from core.store.records import Trust
 from core.text.tokens import tokenise
+from core.text.turns import Turn
 from tests.fixtures.stored import derived, faults, importing, random_line, taught_afresh, texts
 
 AUTHORS = ("ann", "bob", "cy")
@@ -19,6 +23,7 @@ class Trial:
         self.store, self.model, self.chance = store, model, random.Random(seed)
         self.sentences = {}  # id: (text, its author or import)
         self.last_id = 0
+        self.conversations = []
         self.imports = {}  # id: the lines that it has yet to teach
 
     def lines(self, most):
@@ -37,7 +42,7 @@ class Trial:
         lines, author, once = self.lines(8), self.chance.choice(AUTHORS), str(self.chance.random())
         ids = self.note(lines, author)
         for _ in range(self.chance.randint(1, 2)):
-            assert self.store.sentences.teach(self.model, lines, author, once) == ids
+            assert self.store.sentences.teach(self.model, lines, author, once, visitor=author) == ids
 
     def forget(self):
         for id in self.chance.sample(list(self.sentences), min(3, len(self.sentences))):
@@ -65,6 +70,18 @@ class Trial:
             self.note(self.imports[id], id)
             self.imports[id] = []
 
+    def converse(self):
+        mine = self.lines(6)
+        turns = [turn for line in mine for turn in (Turn(False, random_line(self.chance)), Turn(True, line))]
+        (id,) = teach_conversations(self.store, self.model, [turns], approved=self.chance.random() < 0.3)
+        self.note(mine, id)
+        self.conversations.append(id)
+
+    def forget_conversation(self):
+        if standing := [id for id in self.conversations if any(by == id for _, by in self.sentences.values())]:
+            self.store.sentences.forget_conversation(self.model, id := self.chance.choice(standing))
+            self.drop(id)
+
     def undo_import(self):
         if self.imports:
             id = self.chance.choice(list(self.imports))
@@ -73,7 +90,7 @@ class Trial:
             self.drop(id)
 
     def compare(self):
-        store, model = self.store, self.model
+        store, model = self.store, self.model.unguarded()
         assert [(each.id, each.text) for each in store.sentences.scan(model)] == [
             (id, text) for id, (text, _) in self.sentences.items()
         ]
@@ -88,6 +105,15 @@ class Trial:
         assert store.counts.occurrences(model, list(common)) == list(common.values())
         after_like = sorted((count for (first, _), count in pairs.items() if first == "like"), reverse=True)
         assert [count for _, count in store.counts.followers(model, "like").words] == after_like
+        voices = defaultdict(set)
+        for _, record in store.sentences.records(model):
+            for key in record.cut.keys if record.origin and record.origin.trust is Trust.GUARDED else ():
+                voices[key].add(record.origin.voice)
+        told = store.client.hgetall(store.keyspace.model(model.id).provenance)
+        stored = {
+            word.decode(): Provenance(0, *map(int, numbers.split())).conversations for word, numbers in told.items()
+        }
+        assert +Counter(stored) == {word: len(them) for word, them in voices.items() if word}
         for author in AUTHORS:
             assert store.sentences.count_by(model, author) == sum(by == author for _, by in self.sentences.values())
 
@@ -105,9 +131,15 @@ def test_any_sequence_of_teaching_forgetting_and_importing_gives_the_references_
         trial.begin_import,
         trial.resume_import,
         trial.undo_import,
+        trial.converse,
+        trial.forget_conversation,
     ]
-    for action in trial.chance.choices(actions, weights=[5, 4, 1, 2, 2, 2], k=steps):
+    for action in trial.chance.choices(actions, weights=[5, 4, 1, 2, 2, 2, 4, 2], k=steps):
         action()
         trial.compare()
-    assert derived(store, trial.model) == taught_afresh(store, texts(store, trial.model))
+    counts, plain = derived(store, trial.model), taught_afresh(store, texts(store, trial.model))
+    raw = ("words", "alphabet", "ends", "next:", "rank:", "initial:", "form:")  # which no origin may change
+    assert {name: counts[name] for name in counts if name.startswith(raw)} == {
+        name: plain[name] for name in plain if name.startswith(raw)
+    }
     assert not faults(store, trial.model)

@@ -4,12 +4,13 @@ from itertools import count
 import pytest
 
 from core.errors import NotFound
+from core.models.conversations import teach_conversations
 from core.store import scratch
 from core.store.checking import audit
 from core.store.checking.audit import Audit, Busy
 from core.store.checking.derived import KINDS
 from core.store.checking.inventory import Inventory, Orphan, settle
-from tests.fixtures.stored import VARIED, derived, dump, faults, fill, random_line, taught_afresh, texts
+from tests.fixtures.stored import CONVERSATION, VARIED, derived, dump, faults, fill, random_line, taught_afresh, texts
 
 
 @pytest.fixture
@@ -22,6 +23,7 @@ def model(real_store):
 def whole(store, model):
     keys = dump(store, store.keyspace.model(model.id).base)
     del keys["totals"][b"revision"]
+    keys["totals"].pop(b"reply_revision", None)
     return keys
 
 
@@ -94,6 +96,7 @@ def test_damage_is_found_and_repaired(real_store, model, damage):
 def test_all_counts_are_rebuilt_from_the_sentences_alone(any_store):
     model = any_store.models.create("all")
     any_store.sentences.teach(model, VARIED, "ann")
+    teach_conversations(any_store, model, [CONVERSATION] * 2)
     sound, keys = whole(any_store, model), any_store.keyspace.model(model.id)
     any_store.client.delete(*(keys.base + name for name in sound if not name.startswith("text:")))
     assert set(faults(any_store, model, repair=True)) == {kind.label for kind in KINDS.values()}

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from core.errors import Conflict, Invalid, NotFound, TooLarge
-from core.store import sentences
+from core.store import records, sentences
 from core.store.sentences import MAX_BATCH
 from core.store.tally import FEW_FOLLOWERS
 from core.text.cut import Cut
@@ -60,7 +60,7 @@ def test_forgetting_undoes_what_an_earlier_tokeniser_counted(any_store, model, m
     any_store.sentences.teach(model, ["我喜欢吃香蕉"], "ann")
     before = derived(any_store, model)
     with monkeypatch.context() as patch:
-        patch.setattr(sentences, "cut_line", lambda line, _: Cut(" ".join(line), []))
+        patch.setattr(records, "cut_line", lambda line, _: Cut(" ".join(line), []))
         (id,) = any_store.sentences.teach(model, ["我喜欢吃苹果"], "ann")
     assert any_store.counts.followers(model, "喜").words == [("欢", 1)]
     any_store.sentences.forget(model, id)

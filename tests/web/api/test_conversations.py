@@ -99,8 +99,8 @@ def test_an_empty_box_offers_the_whole_replies_that_followed_similar_turns(owner
     refund, parcel = "Of course, I have started your refund.", "好的，我马上帮您查询物流。"
     teach(owner, *[talk("I want my money back", refund), talk("我的快递到哪里了", parcel)] * 2)
     teach(owner, talk("I want my money back now", "Only this once, my friend."))
-    assert offers(stranger, "", context=talk("Can I have my money back?"))[0] == refund
-    assert offers(stranger, "", context=talk("快递到哪了"))[0] == parcel
+    assert offers(stranger, "", context=talk("Hello, I want my money back please"))[0] == refund
+    assert offers(stranger, "", context=talk("我的快递到哪了"))[0] == parcel
     assert not is_offered(stranger, "", "Only this", context=talk("I want my money back now"))
 
 

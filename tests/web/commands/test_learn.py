@@ -85,7 +85,7 @@ def test_an_unclear_column_is_asked_for(xiawen):
 def test_an_import_is_listed_and_undone(xiawen):
     xiawen("learn", FILES / "big5.txt", "--model", "m")
     id, model, _, *rest = xiawen("imports", "--model", "m").rstrip().split("\t")
-    assert (model, rest) == ("m", ["done", "5/5", "big5.txt"])
+    assert (model, rest) == ("m", ["done", "5/5", "big5.txt", "guarded"])
     assert "in full" in xiawen("imports", "cancel", id, "--model", "m", fails=True)
     assert "5 sentences forgotten" in xiawen("imports", "--model", "m", "undo", id)
     assert xiawen("export", "--model", "m") == xiawen("imports", "--model", "m") == ""
