@@ -6,13 +6,26 @@ import pytest
 
 from core.backup.saving import back_up
 from core.importing import jobs
+from core.models.conversations import teach_conversations
 from core.models.starter import install_starter
 from core.settings import Settings
 from core.store import Store
 from core.store.checking.inventory import Inventory
 from core.store.failures import REDIS_ERRORS
+from core.suggesting.prediction import Query
+from core.suggesting.suggest import suggest
 from tests.fixtures.servers import wait_until
-from tests.fixtures.stored import as_seen, dump, faults, fill, importing, random_lines, restore_file, texts
+from tests.fixtures.stored import (
+    CONVERSATION,
+    as_seen,
+    dump,
+    faults,
+    fill,
+    importing,
+    random_lines,
+    restore_file,
+    texts,
+)
 from tests.fixtures.web import FEW_STARTER_LINES
 
 
@@ -53,6 +66,16 @@ def test_models_and_visitors_spread_over_the_nodes_and_are_deleted_from_all(clus
     for model in models.values():
         store.models.delete(model)
     assert dump(store) == before
+
+
+def test_conversations_are_taught_found_and_forgotten(store):
+    model, context = store.models.create("desk"), tuple(CONVERSATION[:1])
+    ids = teach_conversations(store, model, [CONVERSATION] * 2)
+    assert suggest(store, model, Query("", context=context))[0].text == CONVERSATION[1].text
+    assert faults(store, model) == {}
+    for id in ids:
+        store.sentences.forget_conversation(model, id)
+    assert list(dump(store, store.keyspace.model(model.id).base)) == ["totals"]
 
 
 def test_the_app_teaches_suggests_and_forgets(store, owner, visitor):

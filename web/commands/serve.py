@@ -20,7 +20,6 @@ from web.commands._alerts import watch_alerts
 from web.commands._shared import open_models
 from web.commands.login import sign_in_link
 from web.logs import hide_exception_text
-from web.stalls import StallGuard
 
 _CONNECTIONS = 4096  # Each may have a thread, which starts on demand.
 _WORKING_THREADS = 64
@@ -129,6 +128,7 @@ def _load_app() -> WSGIApplication:
     granian_log.handlers[0].addFilter(hide_exception_text)
 
     from web.app import create_app
+    from web.stalls import StallGuard
 
     app = create_app()
     gc.freeze()  # The word lists stay for good, and a collection that walked them would hold up a typist.

@@ -14,6 +14,7 @@ from core.models.starter import install_starter
 from core.settings import Settings
 from core.store import Store
 from tests.fixtures.servers import wait_until
+from tests.fixtures.stored import dump
 from tests.fixtures.web import TOKEN, XIAWEN, scratch_environment, serving
 from web.commands import main
 
@@ -166,3 +167,28 @@ def test_learn_starts_during_serve_and_outlives_it(tmp_path, many):
         wait_until(lambda: size_served(server))
     assert learning.wait() == 0
     assert run(server.env, "export", "--model", "m") == MANY
+
+
+def test_conversations_are_guarded_until_they_are_approved(xiawen, environment, tmp_path):
+    log = tmp_path / "log.csv"
+    turns = ("customer,Where is my xylophone?", "agent,It is with Thessaly.", "agent,zebras gallop")
+    log.write_text("ticket,role,text\n" + "".join(f"{ticket},{turn}\n" for ticket in (1, 2) for turn in turns))
+    told = xiawen("learn", log, "--model", "m", "--me", "agent")
+    assert "4 sentences" in told
+    assert "2 turns of the other side in 2 conversations" in told
+    assert "held back" in told
+    assert xiawen("export", "--model", "m").splitlines() == ["It is with Thessaly.", "zebras gallop"] * 2
+    assert "xylophone" not in repr(dump(Store.open(Settings.from_environment(environment))))
+    assert "gallop" in xiawen("suggest", "zebras ", "--model", "m")
+    assert "Thessaly" not in xiawen("suggest", "It is with ", "--model", "m")
+
+    approve = next(line for line in told.splitlines() if "imports approve" in line).partition("xiawen ")[2]
+    xiawen(*approve.split())
+    assert "Thessaly" in xiawen("suggest", "It is with ", "--model", "m")
+    assert xiawen("imports", "--model", "m").split()[-1] == "approved"
+    assert "agree" in xiawen("check", "--model", "m")
+
+
+def test_an_approved_file_is_offered_as_it_is(xiawen):
+    assert "approved" in xiawen("learn", "-", "--model", "m", "--approved", input="It is with Thessaly.")
+    assert "Thessaly" in xiawen("suggest", "It is with ", "--model", "m")
