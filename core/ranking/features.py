@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from core.ranking.evidence import ORDERS, UNFINISHED
 
-SEARCH_ORDERS = (0, 1, 2, 5)  # the lengths of context by which messages, turns and replies are searched
+# The lengths of context by which one's own messages are searched, and by which turns and replies are.
+OWN_ORDERS, SCENE_ORDERS = (0, 1, 2, 5), (0, 1, 2)
 NAMES, NUMBERS = 0, 1
 LISTED_UNFINISHED = (1, 2, 3)
 
@@ -34,10 +35,10 @@ SOURCE_NAMES: tuple[SourceName, ...] = (
     *(("vocabulary", length) for length in (0, *UNFINISHED)),
     ("pair list", 0),
     *(("word list", length) for length in (0, *LISTED_UNFINISHED)),
-    *(("own", order) for order in SEARCH_ORDERS),
-    *(("turns", order) for order in SEARCH_ORDERS),
-    *(("closest replies", order) for order in SEARCH_ORDERS),
-    *(("replies", order) for order in SEARCH_ORDERS),
+    *(("own", order) for order in OWN_ORDERS),
+    *(("turns", order) for order in SCENE_ORDERS),
+    *(("closest replies", order) for order in SCENE_ORDERS),
+    *(("replies", order) for order in SCENE_ORDERS),
     ("mention", NAMES),
     ("mention", NUMBERS),
 )

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from core.ranking.cues import Said
 from core.ranking.details import is_number
-from core.ranking.features import NAMES, NUMBERS, SEARCH_ORDERS
+from core.ranking.features import NAMES, NUMBERS, OWN_ORDERS, SCENE_ORDERS
 from core.ranking.paths import Source, Sources, by_first_unit
 from core.text.folding import is_word
 from core.text.history import Sighting, continuations, history_line, without_details
@@ -14,7 +14,7 @@ from core.text.tail import Tail
 from core.text.units import END, START, join, to_units, units_of
 
 _MATCHES = 12
-_REPLY_MATCHES = 32
+_REPLY_MATCHES = 24
 _CLOSEST_REPLIES = 16
 # Both are written without their spaces and punctuation.
 _GREETINGS = ("hi", "hello", "hey", "dear", "thanks", "thankyou", "sorry", "您好", "你好", "好的", "谢谢")
@@ -51,7 +51,7 @@ def own_sources(tail: Tail, history: bytes, conversation: str) -> Sources:
     """A message from another conversation volunteers no detail."""
     history += f"\n {join(tail.units[:-1])}{END}".encode()  # the line so far is the most recent of all
     sources: Sources = {}
-    for order, found in _search(tail, history, _MATCHES):
+    for order, found in _search(tail, history, OWN_ORDERS, _MATCHES):
         counts, paths = by_first_unit(
             (without_details(path, details, bool(tail.prefix)) if details and voice != conversation else path, "", 0)
             for path, voice, details in found.values()
@@ -62,11 +62,11 @@ def own_sources(tail: Tail, history: bytes, conversation: str) -> Sources:
 
 def scene_sources(tail: Tail, scene: Scene, agreement: int) -> Sources:
     sources: Sources = {}
-    for order, found in _search(tail, scene.turns, _MATCHES):
+    for order, found in _search(tail, scene.turns, SCENE_ORDERS, _MATCHES):
         counts, paths = by_first_unit(found.values())
         sources["turns", order] = Source(counts, len(scene.turns), len(found), paths, order, not sources)
     expected: list[Sighting] = []
-    for order, found in _search(tail, scene.replies, _REPLY_MATCHES, scene.reply_sightings):
+    for order, found in _search(tail, scene.replies, SCENE_ORDERS, _REPLY_MATCHES, scene.reply_sightings):
         sightings = [(path, voice, details >> 1) for path, voice, details in found.values()]
         closest = sum(at >= scene.closest_from for at in found)  # They come first.
         counts, paths = by_first_unit(sightings, agreement)
@@ -104,10 +104,10 @@ def _their_name(turns: Sequence[Said]) -> tuple[str, ...]:
 
 
 def _search(
-    tail: Tail, history: bytes, limit: int, seen: dict[int, Sighting] | None = None
+    tail: Tail, history: bytes, lengths: Sequence[int], limit: int, seen: dict[int, Sighting] | None = None
 ) -> Iterator[tuple[int, dict[int, Sighting]]]:
     # With no context and no prefix, the latest words would only be repeated.
-    orders = [order for order in SEARCH_ORDERS if order <= len(tail.units) and (order or tail.prefix)]
+    orders = [order for order in lengths if order <= len(tail.units) and (order or tail.prefix)]
     contexts = [join(tail.units[-order:]) if order else "" for order in orders]
     return zip(orders, continuations(history, contexts, tail.prefix, limit, seen), strict=False)
 
