@@ -115,6 +115,8 @@ def _when_idle(store: Store, model: Model, record: Import) -> Import:
     deadline = time.monotonic() + LEASE_SECONDS + 0.2
     while record.state in (State.RUNNING, State.APPROVING):
         if time.monotonic() > deadline:
+            if record.state is State.APPROVING:
+                raise Conflict("{name} is being approved now. Wait for that to finish.", name=record.name)
             raise Conflict("{name} is being taught now. Wait for it, or cancel it.", name=record.name)
         time.sleep(0.1)
         record = store.imports.get(model, record.id)

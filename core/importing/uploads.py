@@ -7,12 +7,30 @@ from typing import NamedTuple
 from core.errors import Conflict, Invalid
 from core.importing import jobs
 from core.importing.checked import check_files, part_of
+from core.importing.files.cells import as_key
 from core.importing.files.inputs import InputFile, Options
 from core.importing.files.reader import Layout, Survey, layout, survey
 from core.importing.planning import plan
+from core.ranking.details import details_of
 from core.store import Model, Store
 from core.store.imports import Part
 from core.store.jobs import Progress
+from core.text.cut import cut_line
+from core.text.tokens import tokenise
+
+
+class Speaker(NamedTuple):
+    """Somebody who may be "me"."""
+
+    name: str
+    who: str  # as `Options.me` takes it
+    is_me: bool
+
+
+class ShownToken(NamedTuple):
+    text: str
+    is_secret: bool
+    is_detail: bool
 
 
 class Look(NamedTuple):
@@ -24,6 +42,32 @@ class Look(NamedTuple):
     survey: Survey | None = None
     part: Part | None = None
     problem: Invalid | None = None
+
+    @property
+    def speakers(self) -> list[Speaker]:
+        """Those of the file's first rows, and then any other that the owner has named."""
+        named = {as_key(who): who for who in self.options.me}
+        listed = []
+        if self.layout:
+            for name in self.layout.speakers:
+                who = f"{self.layout.speaker_column}={name}"
+                ticked, typed = named.pop(as_key(who), None), named.pop(as_key(name), None)
+                listed.append(Speaker(name, who, bool(ticked or typed)))
+        return listed + [Speaker(who, who, True) for who in named.values()]
+
+    @property
+    def mixes_speakers(self) -> bool:
+        """Whether several people's turns would be learned, with none of them chosen."""
+        if self.options.me or not self.layout or len(self.layout.speakers) < 2:
+            return False
+        return self.layout.speaker_column not in dict(self.options.where)
+
+
+def shown_tokens(sentence: str, custom_words: tuple[str, ...]) -> list[ShownToken]:
+    """As a model with these custom words would cut it and guard it."""
+    details = details_of(cut_line(sentence, custom_words), custom_words)
+    tokens = tokenise(sentence, custom_words)
+    return [ShownToken(token.text, not token.key, place in details) for place, token in enumerate(tokens)]
 
 
 def preview(store: Store, options: list[Options], files: Sequence[InputFile]) -> Iterator[list[Look]]:

@@ -51,9 +51,9 @@ class Counts(StorePart):
     def followers(self, model: Model, word: str, offset: int = 0, limit: int = 100) -> Followers:
         keys = self._keyspace.model(model.id)
         key = fold(visible(word).strip())
-        if self._is_guarded(model, key):
+        if key and self._is_guarded(model, key):
             row = self._row(model, key, 0, _MOST_GUARDED)
-            return Followers(self.times_followed(model, [key])[0], len(row), self._spelt(model, row[offset:][:limit]))
+            return Followers(sum(count for _, count in row), len(row), self._spelt(model, row[offset:][:limit]))
         kinds = self._client.hlen(keys.followers + key)
         row = self._row(model, key, offset, limit) if offset < kinds else []
         return Followers(self.times_followed(model, [key])[0], kinds, self._spelt(model, row))
@@ -86,14 +86,15 @@ class Counts(StorePart):
         reads.zmscore(keys.words, list(words))
         reads.hmget(keys.ends, words)
         scores, ends = reads.execute()
-        counts = {word: -int(score or 0) for word, score in zip(words, scores, strict=True)}
-        shown = self.admit(model, "", counts)
-        # The whole count of a word that is held back would show that somebody had used it.
+        # The whole of a guarded row would tell how much of it is held back.
+        shown = {
+            word: sum(count for _, count in self._row(model, word, 0, _MOST_GUARDED))
+            for word in set(words)
+            if word and self._is_guarded(model, word)
+        }
         return [
-            counts[word] - int(ended or 0)
-            if shown.get(word, 0) == counts[word]
-            else sum(count for _, count in self._row(model, word, 0, _MOST_GUARDED))
-            for word, ended in zip(words, ends, strict=True)
+            shown.get(word, -int(score or 0) - int(ended or 0))
+            for word, score, ended in zip(words, scores, ends, strict=True)
         ]
 
     def top_words(self, model: Model, limit: int, offset: int = 0) -> list[tuple[str, int]]:

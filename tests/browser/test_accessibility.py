@@ -64,10 +64,19 @@ def test_a_tab_of_the_models_page(models, full_model, language, tab):
 
 def test_the_import_preview(models, language):
     models.goto(f"/models?model=default&lang={language}")
-    choose_file(models, "replies.csv", b"role,text\nagent,Write to ann@example.com today.\n")
+    choose_file(models, "replies.csv", b"role,text\nagent,Write to Ann at ann@example.com today.\nuser,I will.\n")
     models.locator("#where-0").select_option("role")
     expect(models.locator("#is-0")).to_be_visible()
     assert findings(models) == []
+
+
+def test_a_guarded_import_and_the_owners_explorer(models, served_model, language):
+    name = served_model()
+    file = {"name": "a.txt", "mimeType": "text/plain", "buffer": b"Thank you, Ann"}
+    assert models.request.post("/models/imports", multipart={"files": file, "into": name}).ok
+    for path in "/models", "/explore":
+        models.goto(f"{path}?model={name}&lang={language}")
+        assert findings(models) == []
 
 
 def test_the_signed_in_page(open_page, language):

@@ -44,6 +44,38 @@ def test_a_gbk_table_is_filtered_taught_exported_and_undone(models):
     expect(models.locator("#model-size")).to_contain_text("0 sentences")
 
 
+def test_a_log_is_taught_as_the_chosen_speakers_and_then_approved(models):
+    log = "ticket,sender,text\n1,Zed,Where is it?\n1,Ann,It is with Okonjo.\n2,Yan,Is it late?\n2,Bob,It comes today.\n"
+    choose_file(models, "log.csv", log.encode())
+    expect(models.locator(".me .notice")).to_contain_text("customers’ too")
+    models.get_by_label("Ann", exact=True).check()
+    expect(models.locator(".cuts mark")).to_have_text(["Okonjo"])
+    expect(models.get_by_text("Turns of the other side: 3")).to_be_visible()
+    models.get_by_label("Add somebody").fill("bob")
+    models.keyboard.press("Enter")
+    expect(models.get_by_label("Bob", exact=True)).to_be_checked()
+    teach(models)
+    expect(models.locator(".imports .badge")).to_have_text("Taught")
+    expect(models.locator(".trust")).to_contain_text("All of it is held back")
+    assert exported(models) == "It is with Okonjo.\nIt comes today.\n"
+    models.reload()
+    models.get_by_role("button", name="Approve").click()
+    expect(models.locator(".trust strong")).to_have_text("Approved")
+
+
+def test_a_late_preview_does_not_tick_approved_again(models):
+    choose_file(models, "记录.csv", TABLE)
+    approved, held = models.get_by_role("checkbox", name="Approved"), []
+    approved.check()
+    models.route("**/preview", lambda route: held.append(route))
+    with models.expect_request("**/preview"):
+        models.get_by_label("客服", exact=True).check()
+    approved.uncheck()
+    held[0].continue_()
+    expect(models.locator(".cuts > li")).to_have_count(1)
+    expect(approved).not_to_be_checked()
+
+
 def test_a_workbook_asks_for_its_column_and_a_public_model_warns(models):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for row in [("Question", "Answer"), ("Where is it?", "On its way.")]:

@@ -11,7 +11,7 @@ from core.errors import Invalid, TooLarge
 from core.store.sentences import MAX_BATCH
 from core.text.sentence import MAX_SENTENCE_CHARS, clean_sentence
 from core.text.tokens import Token, tokenise, visible
-from web.access import Right, current_caller, current_model, current_store, requires, teach_for
+from web.access import Right, current_caller, current_model, current_store, requires, studied_model, teach_for
 from web.pages.layout import is_htmx, paging
 from web.pages.shown_model import shown_model
 
@@ -96,7 +96,7 @@ def _render(template: str, **values: object) -> str:
 
 def _lessons(lines: list[str]) -> list[Lesson]:
     """The first lines' cuts, and each pair's count before and after its line, worked back from what it is now."""
-    model = current_model()
+    model = studied_model()
     cuts = [tokenise(line, model.custom_words) for line in lines]
     pairs = [Counter((a.key, b.key) for a, b in pairwise(cut) if a.key and b.key) for cut in cuts]
     wanted = list({pair for line in pairs[:_SENTENCES_SHOWN] for pair in list(line)[:_PAIRS_SHOWN]})

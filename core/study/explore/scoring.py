@@ -19,7 +19,8 @@ class ScoredToken(NamedTuple):
 
     @property
     def bigram(self) -> float:
-        return self.times / self.total if self.total else 0.0
+        # The two are read apart, and the total of a guarded row leaves out its rarest words.
+        return self.times / max(self.total, self.times) if self.total else 0.0
 
 
 class Score(NamedTuple):

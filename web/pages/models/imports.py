@@ -14,8 +14,9 @@ from core.importing.checked import shown_name
 from core.importing.files.decoding import ENCODING_NAMES
 from core.importing.files.inputs import MAX_FILE_BYTES, InputFile, Options
 from core.importing.planning import plan
+from core.models.origins import NEAR_LINES
 from core.store import Model
-from core.text.tokens import tokenise
+from core.store.models import LEAST_AGREEMENT
 from web.access import Right, current_services, current_store, idempotency_key, requires
 from web.access.guards import MAX_BODY_BYTES
 from web.pages.models.overview import MAX_FILES, back_to, go_to
@@ -41,8 +42,10 @@ def preview() -> str:
         plans=[(model, plan(store, model, parts)) for model in (None, *models)],
         into=into,
         name=request.form.get("name") or _free_name(files[0].name, models),
-        cut=lambda text: tokenise(text, into.custom_words if into else ()),
+        cut=lambda text: uploads.shown_tokens(text, into.custom_words if into else ()),
         encodings=ENCODING_NAMES,
+        new_agreement=LEAST_AGREEMENT,
+        near_lines=NEAR_LINES,
     )
 
 
@@ -89,6 +92,13 @@ def resume(id: str) -> ResponseReturnValue:
     return back_to("imports")
 
 
+@blueprint.post("/<id>/approve")
+@requires(Right.OWNER)
+def approve(id: str) -> ResponseReturnValue:
+    current_services().background.start(jobs.approve, shown_model(), id)
+    return back_to("imports")
+
+
 @blueprint.post("/<id>/undo")
 @requires(Right.OWNER)
 def undo(id: str) -> ResponseReturnValue:
@@ -109,10 +119,13 @@ def _uploaded() -> tuple[list[InputFile], list[Options]]:
 
 
 def _options(number: int) -> Options:
-    column, encoding, filtered, value = (
-        request.form.get(f"{field}-{number}", "").strip() for field in ("column", "encoding", "where", "is")
+    column, encoding, filtered, value, conversation = (
+        request.form.get(f"{field}-{number}", "").strip()
+        for field in ("column", "encoding", "where", "is", "conversation")
     )
-    return Options(column or None, encoding or None, ((filtered, value),) if filtered and value else ())
+    where = ((filtered, value),) if filtered and value else ()
+    me = tuple(filter(None, map(str.strip, request.form.getlist(f"me-{number}"))))
+    return Options(column or None, encoding or None, where, me, conversation or None)
 
 
 def _free_name(file_name: str, models: list[Model]) -> str:

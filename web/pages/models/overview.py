@@ -15,6 +15,7 @@ from core.models import moderation
 from core.models.rebuilding import unfinished_rebuild
 from core.store import Model
 from core.store.embedded.alerts import standing_alerts
+from core.store.models import LEAST_AGREEMENT, MOST_AGREEMENT
 from web.access import (
     Right,
     current_caller,
@@ -66,7 +67,10 @@ def create() -> ResponseReturnValue:
 @blueprint.post("/settings")
 @requires(Right.OWNER)
 def change() -> ResponseReturnValue:
-    current_store().models.update(shown_model(), public="public" in request.form, teachable="teachable" in request.form)
+    model, form = shown_model(), request.form
+    # What is no number counts as 0, which is refused with the range.
+    agreement = form.get("agreement", 0, type=int) if "agreement" in form else model.agreement
+    current_store().models.update(model, public="public" in form, teachable="teachable" in form, agreement=agreement)
     return back_to("settings", saved=1)
 
 
@@ -113,7 +117,7 @@ def _tab_values(model: Model, tab: str | None) -> dict[str, object]:
         return {"rebuild": unfinished_rebuild(store, model)}
     if tab == "sharing":
         return {"keys": store.access_keys.of(model.id), "invitation_link": invitation_link, "local_host": _local_host()}
-    return {}
+    return {"agreements": range(LEAST_AGREEMENT, MOST_AGREEMENT + 1)}
 
 
 def _local_host() -> str | None:

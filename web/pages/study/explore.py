@@ -1,4 +1,4 @@
-"""The model explorer. It reads a model's shared counts, and never anybody's messages."""
+"""The model explorer. It reads a model's shared counts, as far as the caller may see them, and nobody's messages."""
 
 import math
 
@@ -15,7 +15,7 @@ from core.suggesting.language_model import generate
 from core.text.folding import is_han, is_word
 from core.text.sentence import clean_sentence
 from core.text.tokens import tokenise
-from web.access import Right, current_model, current_store, requires
+from web.access import Right, current_store, requires, studied_model
 from web.language import current_language
 from web.pages.layout import is_htmx
 from web.pages.study.pictures.graph import Graph
@@ -61,7 +61,7 @@ def page() -> ResponseReturnValue:
 @blueprint.route("/sentence", methods=["GET", "POST"])
 @requires(Right.READ)
 def sentence() -> ResponseReturnValue:
-    model = current_model()
+    model = studied_model()
     is_chinese = current_language() == "zh" or model.name == "textbook"
     form = read_form(text="我喜欢吃葡萄" if is_chinese else "Thank you for your purple help")
 
@@ -78,7 +78,7 @@ def generated() -> ResponseReturnValue:
     form = read_form(start="", seed="1")
 
     def work() -> dict[str, object]:
-        store, model, seed = current_store(), current_model(), whole_number(form, "seed", 0)
+        store, model, seed = current_store(), studied_model(), whole_number(form, "seed", 0)
         if seed > MAX_SEED:
             raise Invalid("The largest seed is {limit}. Choose a smaller one.", limit=f"{MAX_SEED:,}")
         text = generate(store, model, seed, _line(form["start"]))
@@ -106,7 +106,7 @@ def _line(text: str) -> str:
 
 
 def _overview() -> dict[str, object]:
-    store, model = current_store(), current_model()
+    store, model = current_store(), studied_model()
     totals = store.counts.totals(model)
     return {
         "totals": totals,
@@ -117,7 +117,7 @@ def _overview() -> dict[str, object]:
 
 
 def _word(form: Form) -> dict[str, object]:
-    store, model = current_store(), current_model()
+    store, model = current_store(), studied_model()
     check_length(form["word"], MAX_WORD_CHARS)
     word = form["word"].strip() or _frequent_word()
     offset = (whole_number(form, "page", 1) - 1) * _FOLLOWERS_A_PAGE
@@ -139,7 +139,7 @@ def _word(form: Form) -> dict[str, object]:
 
 def _frequent_word() -> str:
     """One to begin with: in the reader's language if there is one, and with several followers to draw."""
-    store, model, reads_chinese = current_store(), current_model(), current_language() == "zh"
+    store, model, reads_chinese = current_store(), studied_model(), current_language() == "zh"
 
     def appeal(word: str) -> tuple[bool, int, bool]:
         kinds = store.counts.followers(model, word, limit=0).kinds

@@ -15,7 +15,7 @@ from core.study.skipgrams.coverage import check_coverage, measure_coverage
 from core.study.skipgrams.download import MAX_ROWS, as_csv, describe, download_rows
 from core.study.skipgrams.inspection import LEFT_SYMBOL, MAX_N, MAX_TEXT_CHARS, RIGHT_SYMBOL, Inspection
 from core.study.skipgrams.positions import Gram, Positions, skips
-from web.access import Right, charge_measuring, current_caller, current_model, current_store, requires
+from web.access import Right, charge_measuring, current_caller, current_store, requires, studied_model
 from web.language import current_language, translate
 from web.pages.study.pictures.arcs import ArcPicture
 from web.pages.study.queries import Form, answer, read_form, whole_number
@@ -111,7 +111,7 @@ def _read_form() -> Form:
 def _readable_model() -> Model | None:
     """Anybody may inspect a text. A model that is private or missing only adds no counts."""
     try:
-        model = current_model()
+        model = studied_model()
     except NotFound:
         return None
     return model if current_caller().may(Right.READ, model) else None
