@@ -12,7 +12,7 @@ HELD_BACK = re.compile("青桐|柳溪|郦晓芳|榆钱|okonjo|marguerite|insulin
 FOODS = ["apples", "pears", "plums", "bread", "lemons", "limes", "nuts", "peas", "beans", "rice", "tea", "milk", "eggs"]
 VIEWS = [
     "/explore?word={}",
-    "/explore/sentence?text={}",
+    "/explore/sentence?text={}+,+your",
     "/explore/sentence?text=we+sell+{}+,+your+card",
     "/explore/sentence?text=Thanks+Marguerite+{}+,+your+card",
     "/explore/generate?start={}",
@@ -68,6 +68,17 @@ def test_a_held_back_word_gets_the_page_of_one_never_taught(owner, stranger, vie
     assert len(set(pages(owner))) == 2
     held_back, never_taught = pages(stranger)
     assert held_back == never_taught
+
+
+@pytest.mark.parametrize("view", ["/explore/sentence?text=", "/explore/generate?start=", "/skipgrams?text="])
+def test_a_right_guess_at_a_chinese_name_gets_the_page_of_a_wrong_one(owner, stranger, view):
+    def page(name):
+        owner.delete("/api/models/desk")
+        replies = ["好的，请您留意"] * 3 + [f"好的，请{name}留意"]
+        teach(owner, [[{"from": "me", "text": each}] for each in replies])
+        return seen(stranger, f"{view}好的，请郦晓芳留意")
+
+    assert page("郦晓芳") == page("邝婉婷")
 
 
 @pytest.mark.usefixtures("desk")
