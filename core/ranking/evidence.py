@@ -40,6 +40,7 @@ class Evidence(Struct):
     pairs: int
     repeats: int  # runs that were taught more than once
     tagged: int  # tokens from conversations and visitors
+    guarded: int  # those of them that are guarded
     reply_stamp: str  # changes whenever a reply comes or goes
     chinese: bool = False  # whether the model has Chinese words; told only with a prefix
     runs: list[Runs] = field(default_factory=list)  # up to the longest context that matched

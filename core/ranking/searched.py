@@ -68,16 +68,19 @@ def scene_sources(tail: Tail, scene: Scene, agreement: int) -> Sources:
     expected: list[Sighting] = []
     for order, found in _search(tail, scene.replies, SCENE_ORDERS, _REPLY_MATCHES, scene.reply_sightings):
         sightings = [(path, voice, details >> 1) for path, voice, details in found.values()]
-        closest = sum(at >= scene.closest_from for at in found)  # They come first.
         counts, paths = by_first_unit(sightings, agreement)
-        sources["replies", order] = Source(counts, len(scene.replies), len(found), paths, order, not expected)
-        # The wider search has shown which units may be offered. Phrases grow along its paths.
-        near: dict[str, int] = {}
-        for path, voice, _ in sightings[:closest]:
-            if path[0] in counts and (not voice or any(witnesses for *_, witnesses in paths[path[0]])):
-                near[path[0]] = near.get(path[0], 0) + 1
-        sources["closest replies", order] = Source(near, len(found), closest, {}, order)
-        expected = sightings if len(sightings) > 2 or not expected else expected
+        # As with the model's counts, what is held back must leave no trace.
+        if counts:
+            matched, is_first = sum(counts.values()), not any(kind == "replies" for kind, _ in sources)
+            sources["replies", order] = Source(counts, len(scene.replies), matched, paths, order, is_first)
+            closest = sightings[: sum(at >= scene.closest_from for at in found)]  # They come first.
+            near: dict[str, int] = {}
+            for path, voice, _ in closest:
+                if path[0] in paths and (not voice or any(witnesses for *_, witnesses in paths[path[0]])):
+                    near[path[0]] = near.get(path[0], 0) + 1
+            sources["closest replies", order] = Source(near, matched, sum(near.values()), {}, order)
+        if not tail.prefix and len({voice or at for at, (_, voice, _) in found.items()}) > agreement:
+            expected = sightings
     # Where similar replies had a name or a number next, this conversation's own is likely to stand.
     for kind in NAMES, NUMBERS:
         counts, paths = by_first_unit(

@@ -15,19 +15,24 @@ _LISTED_WORDS = 12
 
 
 def taught_sources(tail: Tail, question: Question, evidence: Evidence, agreement: int) -> Sources:
-    return _from_runs(question, evidence, agreement) | _from_words(tail, question, evidence, agreement)
+    """What the guard holds back must not move a probability either, or that would confirm a guess at it."""
+    sources = _from_runs(question, evidence, agreement) | _from_words(tail, question, evidence, agreement)
+    return {name: source for name, source in sources.items() if source.counts} if evidence.guarded else sources
 
 
 def _from_runs(question: Question, evidence: Evidence, agreement: int) -> Sources:
     sources: Sources = {}
-    shorter, sampled, caps = Source({}, 0, 0, {}), 0, _is_well_known(evidence)
+    shorter, is_whole, caps = Source({}, 0, 0, {}), False, _is_well_known(evidence)
     for order, context, runs in zip(ORDERS, question.contexts, evidence.runs, strict=False):
         if runs.sample:
             counts, paths = _sampled(runs.sample, context.count(" "), "", agreement, caps)
-            shorter = Source(counts, runs.seen, runs.matched, paths, order, shorter.matched > sampled or not sampled)
             sampled = runs.sample.count("\n") + 1
+            matched = runs.matched * sum(counts.values()) // sampled if evidence.guarded else runs.matched
+            shorter = Source(counts, runs.seen - runs.matched + matched, matched, paths, order, not is_whole)
+            is_whole = sampled == runs.matched
         else:  # It matches just what the shorter context does.
-            shorter = Source(shorter.counts, runs.seen, shorter.matched, shorter.paths, order)
+            seen = runs.seen - runs.matched + shorter.matched
+            shorter = Source(shorter.counts, seen, shorter.matched, shorter.paths, order)
         sources["context", order] = shorter
     if skips := evidence.skips:
         counts, paths = _sampled(skips.sample, question.skipping.count(" ") + 1, question.prefix, agreement, True)
@@ -55,10 +60,11 @@ def _sampled(sample: str, context_units: int, prefix: str, agreement: int, caps_
 def _from_words(tail: Tail, question: Question, evidence: Evidence, agreement: int) -> Sources:
     def of(words: Words, prefix: str, bilingual: bool, seen: int) -> Source:
         counts = guard.admit_words(words.counts, words.provenance, agreement, seen)
+        kinds = words.kinds - len(words.counts) + len(counts)
         if tail.prefix:
-            return Source(counts, words.seen, words.kinds, {})
+            return Source(counts, words.seen, kinds, {})
         counts = _in_language(counts, tail) if bilingual and not prefix else counts
-        return _of_words(counts, len(units_of(prefix)), words.seen, words.kinds)
+        return _of_words(counts, len(units_of(prefix)), words.seen, kinds)
 
     sources: Sources = {}
     for length, (row, (word, prefix)) in enumerate(zip(evidence.rows, question.rows, strict=True)):

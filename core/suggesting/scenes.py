@@ -62,7 +62,7 @@ def _whole_replies(replies: list[tuple[float, Record]], agreement: int, already:
     for similarity, record in replies:
         groups[record.cut.joined_keys].append((similarity, record))
     total = _NOVELTY + sum(similarity**_SHARPNESS for similarity, _ in replies)
-    found = []
+    found: list[WholeReply] = []
     for joined, group in groups.items():
         if group[0][0] < _LEAST_SIMILARITY or len(found) == _MOST_WHOLE:
             break

@@ -13,9 +13,10 @@ local request = cjson.decode(ARGV[1])
 local keys, limits, prefix, known = request.keys, request.limits, request.prefix, request.cached_words
 local head, scan = limits.head, limits.scan
 
-local totals = call('HMGET', KEYS[1], 'tokens', 'pairs', 'repeats', 'revision', 'tagged', 'reply_revision')
+local totals = call('HMGET', KEYS[1], 'tokens', 'pairs', 'repeats', 'revision', 'tagged', 'reply_revision', 'guarded')
 local reply = {tokens = tonumber(totals[1] or 0), pairs = tonumber(totals[2] or 0), repeats = tonumber(totals[3] or 0)}
 reply.tagged, reply.reply_stamp = tonumber(totals[5] or 0), totals[6] or ''
+reply.guarded = tonumber(totals[7] or 0)
 reply.stamp = (totals[4] or '') .. ':' .. (totals[1] or '') .. ':' .. (totals[2] or '')
 if prefix ~= '' then reply.chinese = call('ZLEXCOUNT', keys.alphabet, '[一', '(ꀀ') > 0 end
 
@@ -71,7 +72,8 @@ for _, context in ipairs(request.contexts) do
 end
 
 local skipping = request.skipping
-if skipping and #matches < limits.enough_contexts then
+-- Beside guarded text there are none: whether they were read would show that a held-back context had matched.
+if skipping and reply.guarded == 0 and #matches < limits.enough_contexts then
   local seen, counts = count_runs(skipping.buckets, skipping.text)
   if seen > 0 then reply.skips = {seen, seen, sample_runs(skipping.buckets, skipping.text, seen, counts)} end
 end

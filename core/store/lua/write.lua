@@ -25,7 +25,7 @@ for _, old in ipairs(write.removed) do
   if call('HGET', page(old.id), old.id) ~= old.record then return {'changed'} end
 end
 
-local changes = {tokens = 0, pairs = 0, runs = 0, repeats = 0, tagged = 0}
+local changes = {tokens = 0, pairs = 0, runs = 0, repeats = 0, tagged = 0, guarded = 0}
 
 -- Redis would format each number anew, and slowly.
 local digits = setmetatable({}, {__index = function(known, number)
@@ -116,6 +116,7 @@ local function count_voices(sentences, sign)
       add(sentence, before, word, math.max(follows_detail, is_detail), words_key .. '+', before .. ' ' .. word)
     end
     changes.tagged = changes.tagged + sign * #list / 4
+    if sentence.voice ~= '' and not sentence.is_visitor then changes.guarded = changes.guarded + sign * #list / 4 end
   end
   for before, row in pairs(due) do
     local key = keys.provenance .. before
