@@ -23,6 +23,7 @@ _HEADWORDS_A_READ = 500
 _WORDS_A_READ = 100
 # Where the guard must look at each entry, no more are read of one table, or of one gram's runs.
 _MOST_GUARDED, _MOST_RUNS = 2000, 100
+_FEW_GUARDED = 300
 
 
 class Followers(NamedTuple):
@@ -51,11 +52,12 @@ class Counts(StorePart):
     def followers(self, model: Model, word: str, offset: int = 0, limit: int = 100) -> Followers:
         keys = self._keyspace.model(model.id)
         key = fold(visible(word).strip())
-        if key and self._is_guarded(model, key):
-            row = self._row(model, key, 0, _MOST_GUARDED)
-            return Followers(sum(count for _, count in row), len(row), self._spelt(model, row[offset:][:limit]))
-        kinds = self._client.hlen(keys.followers + key)
-        row = self._row(model, key, offset, limit) if offset < kinds else []
+        if key and self._held_back(model, key) != 0:
+            whole = self._row(model, key, 0, _MOST_GUARDED)
+            kinds, row = len(whole), whole[offset : offset + limit]
+        else:
+            kinds = self._client.hlen(keys.followers + key)
+            row = self._raw_row(keys, key, offset, limit) if offset < kinds else []
         return Followers(self.times_followed(model, [key])[0], kinds, self._spelt(model, row))
 
     def admit(self, model: Model, before: str, counts: Mapping[str, int]) -> dict[str, int]:
@@ -86,14 +88,9 @@ class Counts(StorePart):
         reads.zmscore(keys.words, list(words))
         reads.hmget(keys.ends, words)
         scores, ends = reads.execute()
-        # The whole of a guarded row would tell how much of it is held back.
-        shown = {
-            word: sum(count for _, count in self._row(model, word, 0, _MOST_GUARDED))
-            for word in set(words)
-            if word and self._is_guarded(model, word)
-        }
+        held = {word: self._held_back(model, word) for word in set(words) if word}
         return [
-            shown.get(word, -int(score or 0) - int(ended or 0))
+            -int(score or 0) - int(ended or 0) - (held.get(word) or 0)
             for word, score, ended in zip(words, scores, ends, strict=True)
         ]
 
@@ -147,13 +144,18 @@ class Counts(StorePart):
         spelt = self.spell(model, [key for key, _ in row])
         return [(spelt[key], count) for key, count in row]
 
-    def _is_guarded(self, model: Model, before: str) -> bool:
-        return bool(model.agreement and self._client.exists(self._keyspace.model(model.id).provenance + before))
+    def _held_back(self, model: Model, before: str) -> int | None:
+        """How much of a row's total the guard hides. None for a row so large that its total points to nobody."""
+        key = self._keyspace.model(model.id).provenance + before
+        if not (model.agreement and (size := self._client.hlen(key))):
+            return 0
+        told: Any = self._client.hvals(key) if size <= _FEW_GUARDED else None
+        return told and -sum(guard.admitted(f"0 {each.decode()}", model.agreement) for each in told)
 
     def _row(self, model: Model, before: str, offset: int, limit: int) -> list[tuple[str, int]]:
         """The followers of a word, or with "" the vocabulary."""
         keys = self._keyspace.model(model.id)
-        if not self._is_guarded(model, before):
+        if self._held_back(model, before) == 0:
             return self._raw_row(keys, before, offset, limit)
         # Most often the head of a table is agreed on, and there is no need to read further.
         for depth in min(2 * (offset + limit), _MOST_GUARDED), _MOST_GUARDED:

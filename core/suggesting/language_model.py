@@ -2,10 +2,9 @@
 
 import math
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from core.ranking.fitness import barred_runs, is_barred
-from core.ranking.mixture import mix
 from core.ranking.wordlists import chinese_words, english_words
 from core.store import Model, Store
 from core.suggesting.prediction import Prediction, Query, predict
@@ -25,15 +24,13 @@ def token_probability(predictions: list[tuple[str, Prediction]]) -> float:
     return math.prod(unit_probability(prediction, unit) for unit, prediction in predictions)
 
 
-def token_predictions(
-    store: Store, model: Model, query: Query, predictor: Callable[[Store, Model, Query, Tail], Prediction] = predict
-) -> Iterator[tuple[Token, list[tuple[str, Prediction]]]]:
+def token_predictions(store: Store, model: Model, query: Query) -> Iterator[tuple[Token, list[tuple[str, Prediction]]]]:
     """Each token but the secrets, with what was predicted before each of its units."""
     typed = ""
     for token in tokenise(query.text, model.custom_words):
         predictions = []
         for unit in units_of(token.key):
-            predictions.append((unit, predictor(store, model, query._replace(text=typed), _finished(typed, model))))
+            predictions.append((unit, predict(store, model, query._replace(text=typed), _finished(typed, model))))
             typed = f"{typed}{unit}" if is_han(unit) else f"{typed} {unit} "
         if token.key:
             yield token, predictions
@@ -65,7 +62,7 @@ def generate(store: Store, model: Model, seed: int, start: str = "") -> str:
         if text != start.strip() and chance.random() < _chance_of_end(store, model, tail.words[-1]):
             break
         # The line's own words would only make it repeat itself.
-        prediction = predict_for_study(store, model, Query(text), tail)
+        prediction = predict(store, model, Query(text), tail)
         mixture = prediction.mixture
         taught = [share for share in mixture.shares if share.name[0] not in ("word list", "pair list", "own")]
         options = sorted(mixture._replace(shares=taught).probabilities().items())
@@ -79,18 +76,6 @@ def generate(store: Store, model: Model, seed: int, start: str = "") -> str:
             tail, units, headwords, read_forms(store, model, set(filter(None, headwords)), prediction)
         )
     return text
-
-
-def predict_for_study(store: Store, model: Model, query: Query, tail: Tail) -> Prediction:
-    """Leaves out the sources whose weight would confirm a guess at held-back text.
-
-    One with nothing to offer still says how often it saw its context, and skip-grams are read only after unseen ones.
-    """
-    prediction = predict(store, model, query, tail)
-    if not (model.agreement and prediction.evidence.tagged):
-        return prediction
-    sources = {name: source for name, source in prediction.sources.items() if source.counts and name[0] != "skip-gram"}
-    return prediction._replace(sources=sources, mixture=mix(tail, prediction.evidence, sources))
 
 
 def _chance_of_end(store: Store, model: Model, word: str) -> float:

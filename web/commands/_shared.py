@@ -65,5 +65,5 @@ def local_time(timestamp: float) -> str:
 
 def audience(model: Model) -> str:
     if model.public:
-        return f"{model.name} is public: everyone who reaches the server is offered its text."
-    return f"{model.name} is private: its text is offered to the owner, and to those who hold one of its keys."
+        return f"{model.name} is public: everyone who reaches the server may use it."
+    return f"{model.name} is private: only the owner may use it, and those who hold one of its keys."

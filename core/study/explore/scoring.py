@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from core.store import Model, Store
-from core.suggesting.language_model import perplexity, predict_for_study, token_predictions, token_probability
+from core.suggesting.language_model import perplexity, token_predictions, token_probability
 from core.suggesting.prediction import Query
 from core.text.tokens import tokenise
 from core.text.units import GAP, START, stretches
@@ -19,7 +19,7 @@ class ScoredToken(NamedTuple):
 
     @property
     def bigram(self) -> float:
-        # The two are read apart, and the total of a guarded row leaves out its rarest words.
+        # The two are read apart, and a write may come between.
         return self.times / max(self.total, self.times) if self.total else 0.0
 
 
@@ -44,7 +44,7 @@ def score_sentence(store: Store, model: Model, line: str) -> Score | None:
     tokens = [
         ScoredToken(token.text, token_probability(predictions), count or 0, among.get(previous, total))
         for (token, predictions), (previous, _), count, total in zip(
-            token_predictions(store, model, Query(line), predict_for_study), pairs, counts, followed, strict=True
+            token_predictions(store, model, Query(line)), pairs, counts, followed, strict=True
         )
     ]
     bigrams = [token.bigram for token in tokens]

@@ -186,3 +186,22 @@ def test_ones_own_details_stay_in_their_conversation_until_they_are_begun(visito
     assert is_offered(visitor, begun, name, conversation="b")
     visitor.post(f"{M}/messages", json={"text": sent})
     assert is_offered(visitor, typed, name)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("Thanks Marguerite Okonjo ", "Thanks Marguerite Okanju "),
+        ("your card ending in 4417 ", "your card ending in 4418 "),
+        ("your card ending in 44", "your card ending in 45"),
+    ],
+)
+@pytest.mark.parametrize("context", [[], talk("Why was I charged twice? It is card 4400 or 4500")])
+def test_a_right_guess_gets_the_same_probabilities_as_a_wrong_one(owner, stranger, right, wrong, context):
+    teach(owner, DETAILS[1]["conversation"], *[talk("Charged twice?", "Is it your card ending in zero or one?")] * 3)
+
+    def probabilities(text):
+        found = stranger.post(f"{M}/suggest", json={"text": text, "context": context}).json["suggestions"]
+        return [each["probability"] for each in found]
+
+    assert probabilities(right) == probabilities(wrong)
