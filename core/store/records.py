@@ -34,6 +34,10 @@ class Record(Struct, array_like=True, frozen=True, omit_defaults=True):
     cut: Cut
     origin: Origin | None = None  # None for the owner's own sentences, and for plain lines of ordinary words
 
+    @property
+    def is_withheld(self) -> bool:
+        return self.origin is not None and self.origin.trust is Trust.WITHHELD
+
 
 Stored = tuple[int, Record]
 decode_record = json.Decoder(Record).decode

@@ -31,6 +31,7 @@ class Sentence(NamedTuple):
     text: str
     author: str  # a digest
     import_id: str
+    withheld: bool = False  # a visitor's, with an obscenity
 
 
 class Sentences(StorePart):
@@ -174,7 +175,7 @@ class Sentences(StorePart):
 
 def _sentence(stored: Stored) -> Sentence:
     id, record = stored
-    return Sentence(str(id), record.text, record.author, record.import_id)
+    return Sentence(str(id), record.text, record.author, record.import_id, record.is_withheld)
 
 
 def clean_batch(texts: Sequence[str]) -> list[str]:

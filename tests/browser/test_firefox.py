@@ -3,7 +3,7 @@
 import pytest
 from marionette_driver.keys import Keys
 
-from tests.fixtures.browser import TYPING_SENTENCES
+from tests.fixtures.browser import QUESTION, REPLY, TYPING_SENTENCES
 
 FIRST_OPTION = "[role=listbox]:not([hidden]) > :first-child:not([aria-disabled])"
 STORED = "#messages .bubble"
@@ -77,6 +77,23 @@ def test_teaching_asks_first_and_deleting_can_be_undone(chat):
     chat.expect(STORED, "innerText")
     chat.click(".restore button")
     chat.expect(STORED, "innerText", "llamas hum")
+
+
+def test_a_customer_is_answered_the_answer_copied_and_a_new_conversation_begun(firefox, served, replying_model):
+    firefox.driver.navigate(f"{served.url}/?model={replying_model}")
+    firefox.click("#their-draft")
+    firefox.type(QUESTION + Keys.ENTER)
+    wait_for_offer(firefox, REPLY)
+    firefox.type(Keys.TAB + Keys.ENTER)
+    firefox.expect(STORED, "innerText", QUESTION, REPLY)
+    firefox.driver.refresh()
+    firefox.expect(STORED, "innerText", QUESTION, REPLY)
+    firefox.click(".copy")
+    firefox.click("#restart")
+    firefox.expect(STORED, "innerText")
+    firefox.expect("#earlier .bubble", "textContent", REPLY)
+    firefox.chord(Keys.CONTROL, "v")
+    firefox.expect("#draft", "value", REPLY)
 
 
 def test_pinyin_is_neither_offered_for_nor_sent_until_it_is_a_word(chat):

@@ -7,7 +7,8 @@ from msgspec import Meta, Struct
 
 from core.models import conversations
 from web.access import Right, current_model, current_store, idempotency_key
-from web.api.operations import Done, Input, Turn, operation, turns_of
+from web.api.operations import Done, Input, operation
+from web.turns import Turn, turns_of
 
 blueprint = Blueprint("api_conversations", __name__, url_prefix="/api/models/<model>/conversations")
 

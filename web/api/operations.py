@@ -4,16 +4,15 @@ import codecs
 import functools
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, TypeVar, get_type_hints
+from typing import Annotated, Any, TypeVar, get_type_hints
 
 import msgspec
 from flask import Blueprint, Request, Response
 from msgspec import Meta, Struct, json
 
 from core.errors import Forbidden, Invalid
-from core.text import turns
 from core.text.sentence import MAX_SENTENCE_CHARS
 from web.access import Right, current_caller, requires
 from web.access.guards import MAX_BODY_BYTES
@@ -41,15 +40,6 @@ class Input(Struct, forbid_unknown_fields=True):
 
 class ForUser(Input):
     user: User | None = None
-
-
-class Turn(Input):
-    speaker: Literal["me", "them"] = msgspec.field(name="from")
-    text: str
-
-
-def turns_of(given: Sequence[Turn]) -> list[turns.Turn]:
-    return [turns.Turn(turn.speaker == "me", turn.text) for turn in given]
 
 
 class Done(Struct):

@@ -5,12 +5,11 @@ from typing import Annotated
 from flask import Blueprint
 from msgspec import Meta, Struct
 
-from core.ranking.cues import latest
 from core.suggesting.prediction import Query
 from core.suggesting.suggest import Suggestion, suggest
-from core.text.turns import CONTEXT_TURNS
 from web.access import Right, current_model, current_store, studied_model
-from web.api.operations import ConversationId, Input, Offset, PageSize, Turn, User, acting_person, operation, turns_of
+from web.api.operations import ConversationId, Input, Offset, PageSize, User, acting_person, operation
+from web.turns import Turn, context_of
 
 blueprint = Blueprint("api_suggestions", __name__, url_prefix="/api/models/<model>")
 
@@ -54,8 +53,7 @@ def suggest_next(body: SuggestRequest) -> Suggestions:
     Only the tail of the last line is read. Nothing is stored, not even the context. With a context, an empty text is
     offered whole replies. To take a suggestion, remove `replaces` from the end of the text and add `text`.
     """
-    context = latest(turns_of(body.context[-CONTEXT_TURNS:])) if body.context else ()
-    query = Query(body.text, acting_person(body.user), context, body.conversation)
+    query = Query(body.text, acting_person(body.user), context_of(body.context), body.conversation)
     found = suggest(current_store(), current_model(), query, body.limit)
     return Suggestions(found)
 

@@ -11,7 +11,7 @@ from core.errors import Invalid, TooLarge
 from core.store.sentences import MAX_BATCH
 from core.text.sentence import MAX_SENTENCE_CHARS, clean_sentence
 from core.text.tokens import Token, tokenise, visible
-from web.access import Right, current_caller, current_model, current_store, requires, teach_for
+from web.access import Right, current_caller, current_model, current_store, requires, studied_model, teach_for
 from web.pages.layout import is_htmx, paging
 
 blueprint = Blueprint("teach", __name__, url_prefix="/teach")
@@ -33,6 +33,7 @@ class Lesson(NamedTuple):
     tokens: list[Token]
     moves: list[Move]
     more_moves: int
+    withheld: bool
 
 
 @blueprint.get("")
@@ -45,9 +46,13 @@ def page() -> str:
 @requires(Right.TEACH, max_body=_MAX_BODY)
 def teach() -> str:
     lines = _sentences_in(request.form.get("text", ""))
-    teach_for(current_caller().person, lines)
+    ids = teach_for(current_caller().person, lines)
+    stored = current_store().sentences.read(current_model(), list(map(int, ids)))
+    withheld = {record.text for _, record in stored if record.is_withheld}
     template = "teach/taught.html" if is_htmx() else "teach/page.html"
-    return _render(template, lessons=_lessons(lines), taught=len(lines))
+    return _render(
+        template, lessons=_lessons(lines, withheld), taught=len(lines), withheld=sum(line in withheld for line in lines)
+    )
 
 
 @blueprint.get("/sentences")
@@ -78,7 +83,7 @@ def _sentences_in(text: str) -> list[str]:
         )
     for number, line in lines.items():
         try:
-            clean_sentence(line)
+            lines[number] = clean_sentence(line)
         except Invalid as error:
             raise type(error)("Line {number}: {cause} Nothing was taught.", number=number, cause=error) from None
     return list(lines.values())
@@ -93,9 +98,9 @@ def _render(template: str, **values: object) -> str:
     return render_template(template, model=model, own=own, total=total, pager=pager, **values)
 
 
-def _lessons(lines: list[str]) -> list[Lesson]:
+def _lessons(lines: list[str], withheld: set[str]) -> list[Lesson]:
     """The first lines' cuts, and each pair's count before and after its line, worked back from what it is now."""
-    model = current_model()
+    model = studied_model()
     cuts = [tokenise(line, model.custom_words) for line in lines]
     pairs = [Counter((a.key, b.key) for a, b in pairwise(cut) if a.key and b.key) for cut in cuts]
     wanted = list({pair for line in pairs[:_SENTENCES_SHOWN] for pair in list(line)[:_PAIRS_SHOWN]})
@@ -106,12 +111,12 @@ def _lessons(lines: list[str]) -> list[Lesson]:
         counts.subtract(line)
 
     lessons = []
-    for cut, line in zip(cuts[:_SENTENCES_SHOWN], pairs, strict=False):
+    for text, cut, line in zip(lines[:_SENTENCES_SHOWN], cuts, pairs, strict=False):
         typed = {token.key: token.text for token in reversed(cut)}
         moves = []
         for (first, second), added in list(line.items())[:_PAIRS_SHOWN]:
             before = max(counts[first, second], 0)  # Somebody may have removed a sentence meanwhile.
             moves.append(Move(typed[first], typed[second], before, before + added))
         counts.update(line)
-        lessons.append(Lesson(cut, moves, len(line) - len(moves)))
+        lessons.append(Lesson(cut, moves, len(line) - len(moves), text in withheld))
     return lessons

@@ -3,7 +3,7 @@ const $ = (id) => document.getElementById(id);
 const afterSuccess = (element, listener) =>
   element.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful && listener());
 
-export function setUpDialogs(completer) {
+export function setUpDialogs(completer, conversation) {
   const { field, list } = completer;
   const form = $("why-form");
 
@@ -30,7 +30,8 @@ export function setUpDialogs(completer) {
   function explain(chosen = completer.best) {
     if (!chosen) return;
     document.head.append($("why-styles").content); // Moved, so it loads once, and only for those who ask.
-    form.elements.text.value = completer.context;
+    const fields = { text: completer.context, ...conversation.fields };
+    for (const [name, value] of Object.entries(fields)) form.elements[name].value = value;
     $("why-choices").replaceChildren(...completer.options.map((option) => choice(option, option === chosen)));
     for (const id of ["why-answer", "why-problem"]) $(id).replaceChildren();
     open($("why-dialog"));

@@ -1,9 +1,9 @@
 // Takes each notice away once it may have stopped being true.
 const $ = (id) => document.getElementById(id);
 
-export function clearStaleNotices(field) {
+export function clearStaleNotices(...fields) {
   // A refusal was about the text as it stood. If the server is still away, the next suggestion says so.
-  field.addEventListener("input", ({ isTrusted }) => isTrusted && $("chat-problem").replaceChildren());
+  for (const field of fields) field.addEventListener("input", ({ isTrusted }) => isTrusted && $("chat-problem").replaceChildren());
   addEventListener("online", () => $("chat-problem").replaceChildren());
   $("open-personal").addEventListener("click", () => $("personal-problem").replaceChildren());
 
@@ -12,8 +12,8 @@ export function clearStaleNotices(field) {
     const restored = detail.requestConfig.formData.get("suggestion");
     if (!detail.isError && restored === $("chat-status").querySelector("[name=suggestion]")?.value) $("chat-status").replaceChildren();
   });
-  $("messages").addEventListener("htmx:afterSwap", () => {
+  $("transcript").addEventListener("htmx:afterSwap", () => {
     $("chat-status").querySelector(".forgotten")?.remove();
-    if ($("messages").querySelector(".shared")) $("untaught")?.remove();
+    if ($("transcript").querySelector(".shared")) $("untaught")?.remove();
   });
 }

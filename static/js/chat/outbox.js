@@ -4,12 +4,12 @@ import { oneLine, retryKeys, setText, tabValue } from "../draft.js";
 const $ = (id) => document.getElementById(id);
 
 export class Outbox {
-  #messages = new Map(); // From its list item to { text, unlearned, key, failed }, oldest first.
+  #messages = new Map(); // From its list item to { text, unlearned, key, place, failed }, oldest first.
   #busy = false;
 
   /** `arrived()` is called when the server has stored a message. */
-  constructor(form, name, arrived) {
-    Object.assign(this, { form, arrived, saved: tabValue(`${name}:outbox`, []), keys: retryKeys(name) });
+  constructor(form, name, conversation, arrived) {
+    Object.assign(this, { form, conversation, arrived, saved: tabValue(`${name}:outbox`, []), keys: retryKeys(name) });
     for (const message of this.saved.get()) this.#add(message);
     this.#advance();
   }
@@ -19,7 +19,8 @@ export class Outbox {
     const { text: field, unlearned } = this.form.elements;
     const text = field.value;
     if (!text.trim()) return;
-    this.#add({ text, unlearned: unlearned.checked, key: this.keys.keyFor(oneLine(text)), failed: false });
+    const key = this.keys.keyFor(oneLine(text));
+    this.#add({ text, unlearned: unlearned.checked, key, place: this.conversation.place, failed: false });
     this.keys.drop();
     setText(field, "");
     this.#advance();
@@ -32,6 +33,8 @@ export class Outbox {
   #add(message) {
     const item = $("outgoing").content.firstElementChild.cloneNode(true);
     item.querySelector(".bubble").textContent = message.text.trim();
+    item.classList.toggle("unlearned", message.unlearned);
+    Object.assign(item.dataset, message.place);
     item.querySelector(".edit").addEventListener("click", () => {
       this.#returnToBox(item);
       this.form.elements.text.focus();
@@ -53,6 +56,7 @@ export class Outbox {
   #record() {
     for (const [item, { failed }] of this.#messages) item.classList.toggle("failed", failed);
     this.saved.set([...this.#messages.values()]);
+    this.conversation.arrange();
   }
 
   #returnToBox(item) {
@@ -62,6 +66,11 @@ export class Outbox {
     tick.checked ||= unlearned;
     setText(field, field.value ? `${text}\n${field.value}` : text);
     this.#remove(item);
+  }
+
+  /** Whether the conversation has stood still since it was sent. */
+  #isLatest({ place }) {
+    return JSON.stringify(place) === JSON.stringify(this.conversation.place);
   }
 
   /** One at a time, so that they are stored in the order sent. */
@@ -75,7 +84,7 @@ export class Outbox {
     if (stored) {
       this.#remove(item);
       this.arrived();
-    } else if (item.isConnected && this.#messages.size === 1 && !this.form.elements.text.value) {
+    } else if (item.isConnected && this.#messages.size === 1 && !this.form.elements.text.value && this.#isLatest(message)) {
       this.#returnToBox(item);
     } else {
       message.failed = true;
@@ -83,10 +92,11 @@ export class Outbox {
     this.#advance();
   }
 
-  async #post(source, { text, unlearned, key }) {
+  async #post(source, { text, unlearned, key, place }) {
     let stored = false;
     source.addEventListener("htmx:afterRequest", ({ detail }) => (stored = detail.successful), { once: true });
-    const values = { model: this.form.elements.model.value, text, ...(unlearned && { unlearned: "on" }) };
+    const model = this.form.elements.model.value;
+    const values = { model, text, conversation: place?.conversation ?? "", ...(unlearned && { unlearned: "on" }) };
     const request = { source, values, headers: { "Idempotency-Key": key }, target: "#messages", swap: "beforeend" };
     await htmx.ajax("POST", this.form.action, request).catch(() => {}); // base.js has reported it.
     return stored;

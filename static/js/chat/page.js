@@ -1,15 +1,18 @@
 // The chat page: the composer, its suggestions and the conversation.
-import { holdUnfinishedPinyin } from "../composition.js";
-import { forgetDrafts, keepDraft, setText } from "../draft.js";
+import { forgetDrafts, setText } from "../draft.js";
 import { Completer } from "../typing/completer.js";
-import { APPLE, isImeKey, rewrite } from "../typing/field.js";
+import { APPLE, rewrite } from "../typing/field.js";
+import { setUpBox } from "./box.js";
+import { Conversation } from "./conversation.js";
 import { setUpDialogs } from "./dialogs.js";
 import { scrollToNewest, setUpMessages } from "./messages.js";
 import { clearStaleNotices } from "./notices.js";
 import { Outbox } from "./outbox.js";
 
 const $ = (id) => document.getElementById(id);
-const [form, field, list, requests] = ["composer", "draft", "suggestions", "requests"].map($);
+const [form, field, theirField, list, requests] = ["composer", "draft", "their-draft", "suggestions", "requests"].map($);
+const draftName = `chat:${form.elements.model.value}`;
+const conversation = new Conversation(draftName);
 
 /** Each request has an element of its own, so that htmx neither queues it behind a slow one nor drops a connection. */
 function ask(text, reply) {
@@ -23,7 +26,7 @@ function ask(text, reply) {
   }
   let succeeded = false;
   source.addEventListener("htmx:afterRequest", ({ detail }) => (succeeded = detail.successful));
-  htmx.ajax("POST", requests.dataset.url, { source, target: list, swap: "innerHTML", values: { text } })
+  htmx.ajax("POST", requests.dataset.url, { source, target: list, swap: "innerHTML", values: { text, ...conversation.fields } })
     .catch(() => {}) // base.js has reported it.
     .then(() => {
       if (!reply.outdated()) list.scrollLeft = 0;
@@ -36,23 +39,10 @@ function drawn({ options }) {
   $("why").disabled = !options.length;
 }
 
-/** For browsers without `field-sizing`. */
-function fitHeight() {
-  if (CSS.supports("field-sizing", "content")) return;
-  field.style.height = "auto";
-  field.style.height = `${field.scrollHeight}px`;
+/** A touch screen would answer focus with its keyboard. */
+function focusUnlessTouch() {
+  if (matchMedia("(hover: hover)").matches) field.focus();
 }
-
-const draftName = `chat:${form.elements.model.value}`;
-keepDraft(form, draftName);
-field.addEventListener("input", fitHeight, { capture: true });
-fitHeight();
-const completer = new Completer({ field, list, ghostParent: field.parentElement, ask, drawn });
-setUpDialogs(completer);
-setUpMessages();
-clearStaleNotices(field);
-holdUnfinishedPinyin(form);
-if (APPLE) $("word-key").textContent = "⌥";
 
 function startWith(text) {
   field.focus();
@@ -60,40 +50,73 @@ function startWith(text) {
   completer.refresh();
 }
 
-field.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.altKey || isImeKey(event)) return;
-  event.preventDefault();
-  form.requestSubmit();
-});
+function hear(text) {
+  conversation.addIncoming(text);
+  completer.refresh();
+  scrollToNewest();
+}
 
-// What a message taught may change the next one's opening, but a reply must not disturb a choice under way.
-const outbox = new Outbox(form, draftName, () => field.value || completer.highlighted || completer.refresh());
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
+function restart() {
+  conversation.restart();
+  $("earlier").open = false;
+  setText(theirField, "");
+  list.replaceChildren(); // They may hold the last conversation's details.
+  completer.refresh();
+}
+
+setUpBox(form, draftName, () => {
   outbox.send();
   $("chat-status").replaceChildren();
   scrollToNewest();
 });
+setUpBox(theirField.form, `${draftName}:theirs`, () => {
+  const text = theirField.value.trim();
+  if (!text) return theirField.focus();
+  setText(theirField, "");
+  hear(text);
+  field.focus();
+});
+
+// What a message taught may change the next one's opening, but a reply must not disturb a choice under way.
+const outbox = new Outbox(form, draftName, conversation, () => field.value || completer.highlighted || completer.refresh());
+const completer = new Completer({ field, list, ghostParent: field.parentElement, ask, drawn });
+setUpDialogs(completer, conversation);
+setUpMessages(conversation);
+clearStaleNotices(field, theirField);
+if (APPLE) $("word-key").textContent = "⌥";
+
+$("restart").addEventListener("click", () => {
+  restart();
+  if (field.value) startWith(""); // As an edit, which Ctrl+Z takes back.
+  focusUnlessTouch();
+});
 
 document.addEventListener("forgotten", () => {
-  $("messages").replaceChildren();
+  for (const id of ["messages", "earlier-messages"]) $(id).replaceChildren();
   outbox.clear();
   forgetDrafts();
+  restart();
   setText(field, "");
 });
 
 document.addEventListener("click", ({ target }) => {
-  const example = target.closest("[data-example]");
-  if (example) startWith(example.dataset.example);
+  const { example, incoming } = target.closest(".example")?.dataset ?? {};
+  const removed = target.closest(".incoming .remove")?.closest(".incoming");
+  if (example) startWith(example);
+  if (incoming) hear(incoming);
+  if (removed) {
+    conversation.removeIncoming(removed);
+    completer.refresh();
+  }
+  if (incoming || removed) focusUnlessTouch();
 });
 
 // Deleting, unlearning and unhiding all change what should be on offer.
 document.addEventListener("htmx:beforeOnLoad", ({ target, detail }) => {
-  if (detail.xhr.status !== 200 || !target.closest("#messages, #chat-status, #personal, #hide")) return;
+  if (detail.xhr.status !== 200 || !target.closest("#transcript, #chat-status, #personal, #hide")) return;
   queueMicrotask(() => {
     completer.refresh();
-    // The button that had the focus is gone. A touch screen would answer focus with its keyboard.
-    if (document.activeElement === document.body && matchMedia("(hover: hover)").matches) field.focus();
+    if (document.activeElement === document.body) focusUnlessTouch(); // The button that had the focus is gone.
   });
 });
 addEventListener("online", () => completer.refresh());

@@ -1,4 +1,6 @@
 // The models page: local times, copy buttons, and focus after a part is drawn again.
+import { copyText } from "../clipboard.js";
+
 const times = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
 
 function localiseTimes() {
@@ -12,13 +14,8 @@ document.addEventListener("htmx:afterSettle", ({ detail }) => {
   if (buttonHasGone) document.getElementById("model-title")?.focus({ preventScroll: true });
 });
 
-document.addEventListener("click", async ({ target }) => {
+document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-copy]");
-  if (!button) return;
-  const text = document.getElementById(button.dataset.copy);
-  getSelection().selectAllChildren(text);
-  // A page on plain HTTP has no navigator.clipboard.
-  if (navigator.clipboard) await navigator.clipboard.writeText(text.textContent);
-  else if (!document.execCommand("copy")) return;
+  if (!button || !copyText(document.getElementById(button.dataset.copy))) return;
   button.lastElementChild.textContent = button.dataset.copied;
 });

@@ -20,7 +20,7 @@ export class Completer {
 
   /**
    * `ask(text, reply)` fills `list` with role="option" elements that have an id, data-text, data-replaces and
-   * data-probability, unless `reply.outdated()`. It then calls `reply.done(succeeded)`.
+   * data-probability, and on a whole reply data-whole, unless `reply.outdated()`. It then calls `reply.done(succeeded)`.
    */
   constructor({ field, list, ghostParent, ask, drawn }) {
     Object.assign(this, { field, list, ask, drawn, ghost: new Ghost(field, ghostParent) });
@@ -140,7 +140,9 @@ export class Completer {
       this.highlighted?.scrollIntoView({ block: "nearest", inline: "nearest" });
       return true;
     }
-    const takes = highlighted ? key === "Tab" || key === "Enter" : key === "Tab" && this.field.value.trim() !== "";
+    // Tab leaves an empty box, unless a whole reply is waiting.
+    const tabTakes = this.field.value.trim() !== "" || "whole" in this.best.dataset;
+    const takes = highlighted ? key === "Tab" || key === "Enter" : key === "Tab" && tabTakes;
     if (takes) this.#take(this.#fit(this.best));
     return takes;
   }

@@ -1,6 +1,9 @@
+import json
 import re
 
 import pytest
+
+from core.ranking.wordlists import UNFIT
 
 HTMX = {"HX-Request": "true"}
 
@@ -144,3 +147,35 @@ def test_without_javascript_teaching_asks_first_and_deleting_offers_both_ways_ba
     remove = re.search(r'action="(/chat/sentences/[^"]+)"', page)[1]
     assert (stranger.post(remove).status_code, visitor.post(remove).status_code) == (404, 303)
     assert "Quillonby" not in visitor.get("/teach").text
+
+
+def test_why_shows_the_conversations_part_only_with_a_context_and_never_what_others_said(owner, visitor):
+    def why(text, **form):
+        suggestion = offered(visitor, text, **form)[0]
+        return post(visitor, "/explore/why", text=text, suggestion=suggestion, **form).text
+
+    exchange = [{"from": "them", "text": "any saddles for zebras, perchance"}, {"from": "me", "text": "We sell those"}]
+    owner.post("/api/models/default/conversations", json={"conversations": 2 * [exchange], "approved": True})
+    context = json.dumps([{"from": "them", "text": "any saddles for zebras"}])
+    whole, word, alone = why("", context=context), why("We ", context=context), why("We ")
+    assert "2 said just this" in whole
+    assert "perchance" not in whole + word
+    for title in ("This conversation", "Replies to similar messages"):
+        assert (title in word, title in alone) == (True, False)
+
+
+@pytest.mark.parametrize("path", ["/chat/suggestions", "/explore/why"])
+@pytest.mark.parametrize(
+    "context", ["[", "{}", '[{"from": "you", "text": ""}]', '[{"from": "me", "text": "\\ud800"}]', "[" * 9999]
+)
+def test_a_context_that_cannot_be_read_is_refused(visitor, path, context):
+    reply = post(visitor, path, context=context)
+    assert (reply.status_code, "Start a new conversation" in reply.text) == (400, True)
+
+
+@pytest.mark.parametrize(("who", "is_told"), [("visitor", True), ("owner", False)])
+def test_a_visitor_is_told_that_a_taught_obscenity_is_offered_to_nobody(request, who, is_told):
+    client = request.getfixturevalue(who)
+    reply = post(client, f"/chat/messages/{send(client, f'oh {min(UNFIT)}')}/teach")
+    for shown in (reply.text, client.get("/").text):
+        assert ("offered to nobody" in shown, "Taught to everyone" in shown) == (is_told, not is_told)

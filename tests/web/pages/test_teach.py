@@ -3,6 +3,8 @@ import re
 import pytest
 from markupsafe import Markup
 
+from core.ranking.wordlists import UNFIT
+
 
 @pytest.fixture(autouse=True)
 def _class_model(owner):
@@ -86,3 +88,17 @@ def test_teaching_works_without_javascript(visitor):
 def test_a_refusal_and_its_cause_are_in_the_readers_language(visitor):
     visitor.get("/teach?lang=zh")
     assert "第 2 行：这段文字有 1001 个字符" in teach(visitor, "fine\n" + "x" * 1001).text
+
+
+def test_a_visitor_is_told_which_sentences_are_offered_to_nobody(visitor, owner):
+    rude = f"oh   {min(UNFIT)}"
+    assert "to nobody" not in words(teach(visitor, "go on")) + words(teach(owner, rude))
+    assert words(teach(visitor, rude)).count("offered to nobody") == 2  # In the lesson, and among one's sentences.
+    assert "obscenity: 1 of these" in words(teach(visitor, "go on\n" * 25 + rude))
+
+
+def test_only_the_owner_is_shown_counts_that_the_guard_holds_back(visitor, owner):
+    turns = [{"from": "me", "text": "ask Quillonby"}, {"from": "me", "text": "call Zanthorpe"}]
+    owner.post("/api/models/class/conversations", json={"conversations": [turns]})
+    assert "ask · Quillonby 0 → 1" in words(teach(visitor, "ask Quillonby"))
+    assert "call · Zanthorpe 1 → 2" in words(teach(owner, "call Zanthorpe"))

@@ -1,16 +1,18 @@
-"""The chat page: a conversation of one's own messages, and suggestions while typing."""
+"""The chat page: one's own messages, and suggestions while typing. What the other side said stays in the browser."""
 
 from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from core.errors import NotFound
 from core.store.messages import MAX_MESSAGES, Message
+from core.store.sentences import Sentence
 from core.suggesting.prediction import Query
-from core.suggesting.suggest import suggest
+from core.suggesting.suggest import rank, suggest
 from core.text.sentence import one_line
 from web.access import Right, charge, current_caller, current_model, current_store, idempotency_key, requires, teach_for
 from web.access.visit import current_visit
 from web.pages.layout import is_htmx
+from web.pages.typed import typed_query
 
 blueprint = Blueprint("chat", __name__)
 
@@ -18,13 +20,19 @@ blueprint = Blueprint("chat", __name__)
 _EXAMPLES = {
     "default": [
         ("今天天气", "Today’s weather…"),
-        ("我想", "I would like…"),
         ("请问", "May I ask…"),
         ("Thank you for ", ""),
         ("Could you ", ""),
-        ("I'm looking ", ""),
     ],
     "textbook": [("我喜欢吃", "I like to eat…"), ("她", "She…"), ("他不", "He does not…")],
+}
+_INCOMING_EXAMPLES = {
+    "default": [
+        ("Hi, my order still hasn't arrived. Can you check?", ""),
+        ("这件衣服我想退货", "I want to return this garment"),
+        ("Are you free for dinner tonight?", ""),
+        ("这个周末有空一起吃饭吗", "Free for a meal this weekend?"),
+    ],
 }
 
 
@@ -39,9 +47,8 @@ def page() -> str:
 def suggestions() -> str:
     """Called at every key, so it goes round Flask's template context and has no words to translate."""
     visit = current_visit()
-    query = Query(visit.request.form.get("text", ""), visit.caller().person)
-    found = suggest(visit.services.store, visit.model(), query)
-    return current_app.jinja_env.get_template("chat/suggestions.html").render(suggestions=found)
+    _, offers = rank(visit.services.store, visit.model(), typed_query(visit))
+    return current_app.jinja_env.get_template("chat/suggestions.html").render(offers=offers)
 
 
 @blueprint.post("/chat/messages")
@@ -50,13 +57,13 @@ def send() -> ResponseReturnValue:
     text = request.form.get("text", "")
     charge([text])
     messages, model, person = current_store().messages, current_model(), current_caller().person
-    learn = "unlearned" not in request.form
-    id = messages.send(model, person, text, learn, idempotency_key()).id
+    learn, conversation = "unlearned" not in request.form, request.form.get("conversation")
+    id = messages.send(model, person, text, learn, idempotency_key(), conversation).id
     # A retry finds the first attempt's message, which may have been learned against this wish, or deleted since.
     try:
         return _show(messages.get(model, person, id) if learn else messages.unlearn(model, person, id))
     except NotFound:
-        return _show(messages.send(model, person, text, learn))
+        return _show(messages.send(model, person, text, learn, conversation=conversation))
 
 
 @blueprint.post("/chat/messages/<id>/delete")
@@ -64,7 +71,7 @@ def send() -> ResponseReturnValue:
 def delete(id: str) -> str:
     messages, model, person = current_store().messages, current_model(), current_caller().person
     message = messages.get(model, person, id)
-    values = {"deleted": message, "sentence_id": _shared([message]).get(id)}
+    values = {"deleted": message, "sentence": _shared([message]).get(id)}
     messages.delete(model, person, id)
     return render_template("chat/deleted.html", model=model, **values) if is_htmx() else _render_page(**values)
 
@@ -105,6 +112,7 @@ def _render_page(**values: object) -> str:
         shared=_shared(messages) if messages else {},
         is_untaught=is_untaught,
         examples=[] if is_untaught else _EXAMPLES.get(model.name) or _likely_openings(),
+        incoming_examples=[] if is_untaught else _INCOMING_EXAMPLES.get(model.name, []),
         **values,
     )
 
@@ -119,11 +127,11 @@ def _back_to_page() -> ResponseReturnValue:
     return redirect(url_for("chat.page", model=current_model().name), 303)
 
 
-def _shared(messages: list[Message]) -> dict[str, str]:
-    """For the id of each message that the caller has lately taught to everyone, the id of its sentence."""
+def _shared(messages: list[Message]) -> dict[str, Sentence]:
+    """For the id of each message that the caller has lately taught to everyone, its sentence."""
     taught = current_store().sentences.by_author(current_model(), current_caller().person, 0, MAX_MESSAGES)
-    ids = {sentence.text: sentence.id for sentence in reversed(taught)}
-    return {message.id: id for message in messages if (id := ids.get(one_line(message.text)))}
+    by_text = {sentence.text: sentence for sentence in reversed(taught)}
+    return {message.id: found for message in messages if (found := by_text.get(one_line(message.text)))}
 
 
 def _likely_openings() -> list[tuple[str, str]]:
