@@ -92,6 +92,7 @@ def test_a_customer_is_answered_the_answer_copied_and_a_new_conversation_begun(f
     firefox.click("#restart")
     firefox.expect(STORED, "innerText")
     firefox.expect("#earlier .bubble", "textContent", REPLY)
+    firefox.click("#draft")
     firefox.chord(Keys.CONTROL, "v")
     firefox.expect("#draft", "value", REPLY)
 

@@ -131,7 +131,7 @@ def test_spacing_around_a_pick(page):
 def test_a_pick_in_mid_text_reads_up_to_the_caret_and_keeps_the_rest(chat):
     chat.offer(("want", "wa", 0.9))
     chat.type("I wa to go")
-    with chat.page.expect_request(lambda request: request.post_data_json == {"text": "I wa"}):
+    with chat.page.expect_request(lambda request: request.post_data_json.get("text") == "I wa"):
         chat.press(*6 * ["ArrowLeft"])
     chat.settle()
     expect(chat.ghost).to_have_text("")

@@ -94,7 +94,7 @@ def test_a_visitor_is_told_which_sentences_are_offered_to_nobody(visitor, owner)
     rude = f"oh   {min(UNFIT)}"
     assert "to nobody" not in words(teach(visitor, "go on")) + words(teach(owner, rude))
     assert words(teach(visitor, rude)).count("offered to nobody") == 2  # In the lesson, and among one's sentences.
-    assert "obscenity: 1 of these" in words(teach(visitor, "go on\n" * 25 + rude))
+    assert "obscenity: 1 of these" in words(teach(visitor, "".join(f"go {number}\n" for number in range(25)) + rude))
 
 
 def test_only_the_owner_is_shown_counts_that_the_guard_holds_back(visitor, owner):

@@ -29,9 +29,9 @@ _EXAMPLES = {
 _INCOMING_EXAMPLES = {
     "default": [
         ("Hi, my order still hasn't arrived. Can you check?", ""),
-        ("这件衣服我想退货", "I want to return this garment"),
+        ("请问什么时候发货", "When will it ship?"),
         ("Are you free for dinner tonight?", ""),
-        ("这个周末有空一起吃饭吗", "Free for a meal this weekend?"),
+        ("这个周末有空一起吃饭吗", "A meal this weekend?"),
     ],
 }
 
