@@ -1,4 +1,4 @@
-// The models page: local times, copy buttons, and focus after a part is drawn again.
+// The models page: local times, copy buttons, "Saved.", and focus after a part is drawn again.
 import { copyText } from "../clipboard.js";
 
 const times = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
@@ -18,4 +18,8 @@ document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-copy]");
   if (!button || !copyText(document.getElementById(button.dataset.copy))) return;
   button.lastElementChild.textContent = button.dataset.copied;
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target.closest("#settings")) document.getElementById("saved")?.remove();
 });
