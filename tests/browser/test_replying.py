@@ -96,6 +96,14 @@ def test_the_context_waits_for_their_first_turn_is_bounded_and_leaves_out_what_i
     assert context_sent(chat) == [("them", "😀" * 2099 + "!")]
 
 
+def test_signs_that_mean_something_in_a_form_reach_the_server_as_text(chat):
+    said = '1+1=2 & 100%41 \\x41 "好"\nzebras'
+    hear(chat, said)
+    assert context_sent(chat) == [("them", said)]
+    chat.type("a&text=b + 5% zebras gal")
+    expect(chat.options.filter(has_text="gallop").first).to_be_visible()
+
+
 def test_their_words_go_only_into_the_body_of_a_request_for_suggestions(chat):
     requests = []
     chat.page.on("request", lambda request: requests.append((request.url, request.post_data or "")))

@@ -14,6 +14,11 @@ const [form, field, theirField, list, requests] = ["composer", "draft", "their-d
 const draftName = `chat:${form.elements.model.value}`;
 const conversation = new Conversation(draftName);
 
+// The context goes with every key. Escaping only what a form must keeps Chinese to a third of the bytes, and quick to read.
+htmx.defineExtension("short-form", {
+  encodeParameters: (_, fields) => [...fields].map(([name, value]) => `${name}=${value.replace(/[%&+]/g, encodeURIComponent)}`).join("&"),
+});
+
 /** Each request has an element of its own, so that htmx neither queues it behind a slow one nor drops a connection. */
 function ask(text, reply) {
   const source = requests.appendChild(document.createElement("span"));
