@@ -10,15 +10,16 @@ from core.ranking.searched import Scene, make_scene
 from core.store import Model, Store
 from core.store.messages import MAX_SUGGESTION_CHARS
 from core.store.records import Record, Trust
+from core.store.replies import Match
 from core.text.cut import Cut
 from core.text.history import history_line
 from core.text.turns import Turn
 from core.text.units import to_units
 
 _SHARPNESS = 4  # how much more a closer reply counts
-_LEAST_SIMILARITY = 0.2
-_MOST_WHOLE = 12
-_NOVELTY = 0.35**_SHARPNESS  # the weight left for a reply that nobody has written yet
+_LEAST_FIT = 0.14
+_MOST_KEPT = 12
+_NOVELTY = 0.25**_SHARPNESS  # the weight left for a reply that nobody has written yet
 
 
 class WholeReply(NamedTuple):
@@ -51,20 +52,22 @@ def _kept(store: Store, model: Model, turns: tuple[Turn, ...]) -> list[Reading]:
 def _read(store: Store, model: Model, turns: tuple[Turn, ...]) -> Reading:
     stamp, replies = store.replies.similar(model, cues_of(turns))
     said = [read_turn(turn, model.custom_words) for turn in turns]
-    scene = make_scene(said, [_line(record.cut.joined_keys, _voice(record), _details(record)) for _, record in replies])
+    scene = make_scene(
+        said, [_line(record.cut.joined_keys, _voice(record), _details(record)) for *_, record in replies]
+    )
     already = {each.cut.joined_keys for each in said if each.mine}
     return Reading(scene, _whole_replies(replies, model.agreement, already), stamp)
 
 
-def _whole_replies(replies: list[tuple[float, Record]], agreement: int, already: set[str]) -> list[WholeReply]:
+def _whole_replies(replies: list[Match], agreement: int, already: set[str]) -> list[WholeReply]:
     """Those that may be offered as they stand: approved, or written alike in enough conversations."""
     groups: dict[str, list[tuple[float, Record]]] = defaultdict(list)
-    for similarity, record in replies:
-        groups[record.cut.joined_keys].append((similarity, record))
-    total = _NOVELTY + sum(similarity**_SHARPNESS for similarity, _ in replies)
+    for _, fit, _, record in sorted(replies, key=lambda match: -match.fit):
+        groups[record.cut.joined_keys].append((fit, record))
+    total = _NOVELTY + sum(match.fit**_SHARPNESS for match in replies)
     found: list[WholeReply] = []
     for joined, group in groups.items():
-        if group[0][0] < _LEAST_SIMILARITY or len(found) == _MOST_WHOLE:
+        if group[0][0] < _LEAST_FIT or len(found) == _MOST_KEPT:
             break
         witnesses = [Witnesses({voice}, bool(_details(each))) for _, each in group if (voice := _voice(each))]
         if not agree(witnesses, 0, agreement):
@@ -75,7 +78,7 @@ def _whole_replies(replies: list[tuple[float, Record]], agreement: int, already:
             and joined not in already
             and all(keys := joined.split(" "))
         ):
-            chance = sum(similarity**_SHARPNESS for similarity, _ in group) / total
+            chance = sum(fit**_SHARPNESS for fit, _ in group) / total
             found.append(WholeReply(group[0][1].text, tuple(to_units(keys)), chance, len(group), len(replies)))
     return sorted(found, key=lambda reply: -reply.probability)
 

@@ -205,3 +205,11 @@ def test_a_right_guess_gets_the_same_probabilities_as_a_wrong_one(owner, strange
         return [each["probability"] for each in found]
 
     assert probabilities(right) == probabilities(wrong)
+
+
+def test_a_later_turn_gets_its_whole_reply_though_the_turn_before_is_new(owner, stranger):
+    teach(owner, talk("Can I have an invoice?", "Yes. What name should be on it?"), talk("Hello", "Hi!"), approved=True)
+    context = talk(
+        "My lamp came broken", "So sorry. We will send another one today, with a spare bulb.", "Can I have an invoice?"
+    )
+    assert offers(stranger, "", context=context)[0] == "Yes. What name should be on it?"
