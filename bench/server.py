@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 from msgspec import json
@@ -54,8 +54,8 @@ class Request(NamedTuple):
     content_type: str
 
 
-def api_call(model: str, call: str, text: str) -> Request:
-    return Request(f"/api/models/{model}/{call}", json.encode({"text": text}), "application/json")
+def api_call(model: str, call: str, text: str, **more: object) -> Request:
+    return Request(f"/api/models/{model}/{call}", json.encode({"text": text, **more}), "application/json")
 
 
 def page_call(model: str, call: str, text: str) -> Request:
@@ -84,6 +84,3 @@ class Visitor:
         if reply.status >= 400:
             raise RuntimeError(f"{request.path}: {reply.status} {body[:200]!r}")
         return body
-
-    def suggestions(self, model: str, text: str, times: Times | None = None, **headers: str) -> list[dict[str, Any]]:
-        return json.decode(self.post(api_call(model, "suggest", text), times, **headers))["suggestions"]  # type: ignore[no-any-return]
