@@ -9,6 +9,7 @@ from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from core.ranking import pinyin, typos
+from core.ranking.features import SourceKind
 from core.ranking.mixture import Mixture
 from core.ranking.phrases import Phrase, agreed_paths, strands_of
 from core.ranking.wordlists import english_words
@@ -36,7 +37,7 @@ def correct(store: Store, model: Model, exact: Prediction) -> Corrections | None
     tail = exact.tail
     if not tail.prefix:
         return None
-    taught = bool(exact.sources["vocabulary", 0].counts) or ("own", 0) in exact.sources
+    taught = any(_begun_words(exact, kind) for kind in ("vocabulary", "own", "turns"))
     # At the start of a line the language is open, and English typing must not suffer.
     modest = taught and tail.words == [START]
     is_pinyin = pinyin.may_be_pinyin(tail) and (
@@ -59,7 +60,7 @@ def _pinyin(store: Store, model: Model, exact: Prediction) -> tuple[Scores, floa
     tail = exact.tail
     letters = tail.prefix.replace("'", "")
     mixture = predict(store, model, exact.query, tail._replace(prefix="")).mixture
-    latin = exact.sources["vocabulary", 0].counts
+    latin = _begun_words(exact, "vocabulary")
     wanted = dict.fromkeys([*model.custom_words, *latin], 0.0) | pinyin.listed_for(letters)
     scores = _backed_off(store, model, exact, wanted, [])
     as_typed = mixture.unseen * (_listed_share(tail.prefix) / 4 + sum(scores[word] for word in latin))
@@ -107,6 +108,11 @@ def _expected_chinese(mixture: Mixture, letters: str, known: Iterable[str], agre
                 if len(words) >= len(letters):
                     break
     return expected
+
+
+def _begun_words(exact: Prediction, kind: SourceKind) -> dict[str, int]:
+    source = exact.sources.get((kind, 0))
+    return source.counts if source else {}
 
 
 def _may_begin(letters: str, word: str) -> bool:
