@@ -7,6 +7,7 @@ while they wait. Only a few may work at once: hundreds would spend seconds in co
 import threading
 from collections import Counter
 from collections.abc import Iterable
+from queue import SimpleQueue
 from wsgiref.types import InputStream, StartResponse, WSGIApplication, WSGIEnvironment
 
 from web.access.guards import client_network
@@ -17,21 +18,26 @@ class StallGuard:
 
     def __init__(self, app: WSGIApplication, turns: int, waits_per_address: int) -> None:
         self._app, self._waits_per_address = app, waits_per_address
-        self._turns = threading.Semaphore(turns)
+        self._turns = SimpleQueue[None]()  # A semaphore, at a tenth of the cost of Python's own.
+        for _ in range(turns):
+            self._turns.put(None)
         self._waits: Counter[str] = Counter()  # by address
         self._lock = threading.Lock()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         environ["wsgi.input"] = _Body(self, environ["wsgi.input"], environ["REMOTE_ADDR"])
-        with self._turns:
+        self._turns.get()
+        try:
             return self._app(environ, start_response)
+        finally:
+            self._turns.put(None)
 
     def read(self, stream: InputStream, size: int, address: str) -> bytes:
         with self._lock:
             if self._waits[address] >= self._waits_per_address:
                 raise ConnectionAbortedError  # Werkzeug takes it for a body that was cut short.
             self._waits[address] += 1
-        self._turns.release()
+        self._turns.put(None)
         try:
             return stream.read(size)
         finally:
@@ -39,7 +45,7 @@ class StallGuard:
                 self._waits[address] -= 1
                 if not self._waits[address]:
                     del self._waits[address]
-            self._turns.acquire()
+            self._turns.get()
 
 
 class _Body:

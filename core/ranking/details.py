@@ -50,6 +50,7 @@ def details_of(cut: Cut, custom_words: Collection[str] = ()) -> tuple[int, ...]:
     )
 
 
+@lru_cache(maxsize=1 << 13)
 def is_number(key: str) -> bool:
     return any(map(str.isdigit, key))
 

@@ -31,7 +31,7 @@ class Provenance(NamedTuple):
     visitors: int  # how many different ones
 
 
-class Witnesses(Struct, frozen=True, gc=False):
+class Witnesses(Struct, gc=False):
     """The conversations that had a guarded path."""
 
     voices: set[str]
@@ -44,6 +44,8 @@ def agree(witnesses: Iterable[Witnesses], depth: int, agreement: int) -> bool:
     details = 0
     for each in witnesses:
         voices |= each.voices
+        if len(voices) > agreement:
+            return True
         details |= each.details
     return len(voices) >= agreement + (details >> depth & 1) or not agreement
 
@@ -62,8 +64,13 @@ def admit_words(counts: dict[str, int], provenance: dict[str, str], agreement: i
     if not provenance:
         return counts
     caps = seen >= WELL_KNOWN and seen - sum(map(_from_visitors, provenance.values())) >= WELL_KNOWN
-    allowed = counts | {word: min(counts[word], admitted(told, agreement, caps)) for word, told in provenance.items()}
-    return {word: count for word, count in allowed.items() if count > 0}
+    allowed = dict(counts)
+    for word, told in provenance.items():
+        if (most := admitted(told, agreement, caps)) <= 0:
+            del allowed[word]
+        elif most < allowed[word]:
+            allowed[word] = most
+    return allowed
 
 
 @lru_cache(maxsize=1 << 14)

@@ -5,6 +5,7 @@ and 1 / T for what it saw at all. Weighting them apart is absolute discounting w
 from a small network that sees how much each source has seen, and never a word. One more weight is left for the unseen.
 """
 
+from array import array
 from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
@@ -73,7 +74,8 @@ def mixer_inputs(tail: Tail, evidence: Evidence, described: list[SourceFeatures]
         repeats=evidence.repeats,
         tagged=evidence.tagged,
     )
-    return np.log1p(np.fromiter(chain(*map(astuple, described), astuple(setting)), np.float64))
+    inputs = [*chain.from_iterable(map(astuple, described)), *astuple(setting)]
+    return np.log1p(np.frombuffer(array("d", inputs)))
 
 
 def spread(source: SourceFeatures, again: float, at_all: float) -> tuple[float, float]:

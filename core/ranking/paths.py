@@ -30,35 +30,40 @@ Sources = dict[SourceName, Source]
 def by_first_unit(sightings: Iterable[Sighting], agreement: int = 0) -> Counted:
     """Leaves out the guarded sightings whose first unit too few agree on. Later units are judged as a phrase grows."""
     times: dict[tuple[str, ...], int] = {}
-    guarded: dict[str, dict[tuple[str, ...], list[Sighting]]] = {}
+    guarded: dict[str, list[Sighting]] = {}
     for sighting in sightings:
-        path, voice, _ = sighting
-        if not path or path[0] == END:
+        if not (path := sighting[0]) or path[0] == END:
             continue
-        if voice and agreement:
-            guarded.setdefault(path[0], {}).setdefault(path, []).append(sighting)
-        else:
+        if not (sighting[1] and agreement):
             times[path] = times.get(path, 0) + 1
-    found: list[Path] = [(path, count, None) for path, count in times.items()]
-    for group in guarded.values():
-        if len(group) > 1 or len(next(iter(group.values()))) > 1:
-            witnesses = list(map(_witnesses, group.values()))
-            if agree(witnesses, 0, agreement):
-                found += zip(group, map(len, group.values()), witnesses, strict=True)
+        elif path[0] in guarded:
+            guarded[path[0]].append(sighting)
+        else:
+            guarded[path[0]] = [sighting]
     counts: dict[str, int] = {}
     paths: dict[str, list[Path]] = {}
-    for entry in found:
-        if (first := entry[0][0]) in counts:
-            counts[first] += entry[1]
-            paths[first].append(entry)
+    for path, count in times.items():
+        if (first := path[0]) in counts:
+            counts[first] += count
+            paths[first].append((path, count, None))
         else:
-            counts[first], paths[first] = entry[1], [entry]
+            counts[first], paths[first] = count, [(path, count, None)]
+    for first, group in guarded.items():
+        if len(group) > 1 and (agreed := _agreed_paths(group, agreement)):
+            counts[first] = counts.get(first, 0) + len(group)
+            paths[first] = paths.get(first, []) + agreed
     return counts, paths
 
 
-def _witnesses(sightings: list[Sighting]) -> Witnesses:
-    voices, details = set(), 0
-    for _, voice, mask in sightings:
-        voices.add(voice)
-        details |= mask
-    return Witnesses(voices, details)
+def _agreed_paths(sightings: list[Sighting], agreement: int) -> list[Path]:
+    witnesses: dict[tuple[str, ...], Witnesses] = {}
+    times: dict[tuple[str, ...], int] = {}
+    for path, voice, details in sightings:
+        if known := witnesses.get(path):
+            known.voices.add(voice)
+            known.details |= details
+            times[path] += 1
+        else:
+            witnesses[path], times[path] = Witnesses({voice}, details), 1
+    is_agreed = agree(witnesses.values(), 0, agreement)
+    return list(zip(times, times.values(), witnesses.values(), strict=True)) if is_agreed else []

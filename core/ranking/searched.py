@@ -1,13 +1,14 @@
 """The sources that are found by searching a short text: one's own messages, the latest turns, and similar replies."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from msgspec import Struct, field
 
 from core.ranking.cues import Said
 from core.ranking.details import is_number
 from core.ranking.features import NAMES, NUMBERS, OWN_ORDERS, SCENE_ORDERS
-from core.ranking.paths import Source, Sources, by_first_unit
+from core.ranking.paths import Counted, Source, Sources, by_first_unit
 from core.text.folding import is_word
 from core.text.history import Sighting, continuations, history_line, without_details
 from core.text.tail import Tail
@@ -20,16 +21,20 @@ _CLOSEST_REPLIES = 16
 _GREETINGS = ("hi", "hello", "hey", "dear", "thanks", "thankyou", "sorry", "您好", "你好", "好的", "谢谢")
 _INTRODUCTIONS = ("iam", "i'm", "nameis", "name's", "thisis", "it's", "regards,", "thanks,", "叫", "我是")
 
+T = TypeVar("T")
+Found = dict[int, Sighting]
+
 
 class Scene(Struct):
     """A conversation's latest turns and the replies that followed similar ones, made ready to search at each key."""
 
     turns: bytes
-    mentions: list[Sighting]  # the turns' names and numbers, the latest first
+    mentions: dict[int, list[Sighting]]  # the turns' names, and their numbers, the latest first
     their_name: tuple[str, ...]  # as they gave it, if they did
     replies: bytes  # the most similar last
     closest_from: int  # where the most similar of them begin
-    reply_sightings: dict[int, Sighting] = field(default_factory=dict)
+    turn_sightings: Found = field(default_factory=dict)
+    reply_sightings: Found = field(default_factory=dict)
 
 
 def make_scene(turns: Sequence[Said], reply_lines: list[str]) -> Scene:
@@ -37,7 +42,9 @@ def make_scene(turns: Sequence[Said], reply_lines: list[str]) -> Scene:
     far, near = (
         "".join(part[::-1]).encode() for part in (reply_lines[_CLOSEST_REPLIES:], reply_lines[:_CLOSEST_REPLIES])
     )
-    mentions: list[Sighting] = [(path, "", 0) for said in reversed(turns) for path in _mentions(said)]
+    mentions: dict[int, list[Sighting]] = {NAMES: [], NUMBERS: []}
+    for path in (path for said in reversed(turns) for path in _mentions(said)):
+        mentions[NUMBERS if is_number(path[0]) else NAMES].append((path, "", 0))
     return Scene(
         "".join(history_line("", said.cut) for said in turns).encode(),
         mentions,
@@ -50,43 +57,57 @@ def make_scene(turns: Sequence[Said], reply_lines: list[str]) -> Scene:
 def own_sources(tail: Tail, history: bytes, conversation: str) -> Sources:
     """A message from another conversation volunteers no detail."""
     history += f"\n {join(tail.units[:-1])}{END}".encode()  # the line so far is the most recent of all
-    sources: Sources = {}
-    for order, found in _search(tail, history, OWN_ORDERS, _MATCHES):
-        counts, paths = by_first_unit(
+
+    def count(found: Found) -> Counted:
+        return by_first_unit([
             (without_details(path, details, bool(tail.prefix)) if details and voice != conversation else path, "", 0)
             for path, voice, details in found.values()
-        )
+        ])  # fmt: skip
+
+    sources: Sources = {}
+    for order, found, (counts, paths) in _search(tail, history, OWN_ORDERS, _MATCHES, count):
         sources["own", order] = Source(counts, len(history), len(found), paths, order, not sources)
     return sources
 
 
 def scene_sources(tail: Tail, scene: Scene, agreement: int) -> Sources:
     sources: Sources = {}
-    for order, found in _search(tail, scene.turns, SCENE_ORDERS, _MATCHES):
-        counts, paths = by_first_unit(found.values())
+    searches = _search(
+        tail, scene.turns, SCENE_ORDERS, _MATCHES, lambda found: by_first_unit(found.values()), scene.turn_sightings
+    )
+    for order, found, (counts, paths) in searches:
         sources["turns", order] = Source(counts, len(scene.turns), len(found), paths, order, not sources)
-    expected: list[Sighting] = []
-    for order, found in _search(tail, scene.replies, SCENE_ORDERS, _REPLY_MATCHES, scene.reply_sightings):
-        sightings = [(path, voice, details >> 1) for path, voice, details in found.values()]
-        counts, paths = by_first_unit(sightings, agreement)
-        # As with the model's counts, what is held back must leave no trace.
+    return sources | _from_replies(tail, scene, agreement)
+
+
+def _from_replies(tail: Tail, scene: Scene, agreement: int) -> Sources:
+    """As with the model's counts, what the guard holds back must leave no trace."""
+
+    def count(found: Found) -> tuple[Counted, dict[str, int]]:
+        counts, paths = by_first_unit([(path, voice, mask >> 1) for path, voice, mask in found.values()], agreement)
+        closest: dict[str, int] = {}
+        for at, (path, voice, _) in found.items():
+            if at < scene.closest_from:  # They come first.
+                break
+            if (first := path[0]) in paths and (not voice or any(witnesses for _, _, witnesses in paths[first])):
+                closest[first] = closest.get(first, 0) + 1
+        return (counts, paths), closest
+
+    sources: Sources = {}
+    expected: Found = {}
+    for order, found, ((counts, paths), closest) in _search(
+        tail, scene.replies, SCENE_ORDERS, _REPLY_MATCHES, count, scene.reply_sightings
+    ):
         if counts:
-            matched, is_first = sum(counts.values()), not any(kind == "replies" for kind, _ in sources)
-            sources["replies", order] = Source(counts, len(scene.replies), matched, paths, order, is_first)
-            closest = sightings[: sum(at >= scene.closest_from for at in found)]  # They come first.
-            near: dict[str, int] = {}
-            for path, voice, _ in closest:
-                if path[0] in paths and (not voice or any(witnesses for *_, witnesses in paths[path[0]])):
-                    near[path[0]] = near.get(path[0], 0) + 1
-            sources["closest replies", order] = Source(near, matched, sum(near.values()), {}, order)
+            matched = sum(counts.values())
+            sources["replies", order] = Source(counts, len(scene.replies), matched, paths, order, not sources)
+            sources["closest replies", order] = Source(closest, matched, sum(closest.values()), {}, order)
         if not tail.prefix and len({voice or at for at, (_, voice, _) in found.items()}) > agreement:
-            expected = sightings
+            expected = found
     # Where similar replies had a name or a number next, this conversation's own is likely to stand.
     for kind in NAMES, NUMBERS:
-        counts, paths = by_first_unit(
-            each for each in scene.mentions if is_number(each[0][0]) == kind and each[0][0].startswith(tail.prefix)
-        )
-        times = sum(details & 1 and is_number(path[0]) == kind for path, _, details in expected)
+        counts, paths = by_first_unit([each for each in scene.mentions[kind] if each[0][0].startswith(tail.prefix)])
+        times = sum([is_number(path[0]) == kind for path, _, mask in expected.values() if mask & 0b10])
         sources["mention", kind] = Source(counts, len(expected), times, paths)
     return sources
 
@@ -107,12 +128,22 @@ def _their_name(turns: Sequence[Said]) -> tuple[str, ...]:
 
 
 def _search(
-    tail: Tail, history: bytes, lengths: Sequence[int], limit: int, seen: dict[int, Sighting] | None = None
-) -> Iterator[tuple[int, dict[int, Sighting]]]:
+    tail: Tail,
+    history: bytes,
+    lengths: Sequence[int],
+    limit: int,
+    count: Callable[[Found], T],
+    seen: Found | None = None,
+) -> Iterator[tuple[int, Found, T]]:
+    """What each length of context finds, and its count, which is reused where a longer one finds the same."""
     # With no context and no prefix, the latest words would only be repeated.
     orders = [order for order in lengths if order <= len(tail.units) and (order or tail.prefix)]
     contexts = [join(tail.units[-order:]) if order else "" for order in orders]
-    return zip(orders, continuations(history, contexts, tail.prefix, limit, seen), strict=False)
+    last: tuple[Found, T] | None = None
+    for order, found in zip(orders, continuations(history, contexts, tail.prefix, limit, seen), strict=False):
+        if not last or last[0].keys() != found.keys():
+            last = found, count(found)
+        yield order, *last
 
 
 def _mentions(said: Said) -> Iterator[tuple[str, ...]]:

@@ -47,6 +47,11 @@ class Database:
         finally:
             pool.release(connection)
 
+    def ask(self, *command: str) -> Any:
+        """One plain read. It is made at every key, so it goes round the client's bookkeeping, a third of its time."""
+        with self.overlapped() as calls:
+            return calls.read(*command)()
+
     def together(self, commands: Sequence[Command], only_if: Sequence[Condition] = ()) -> Any:
         """Runs commands on one cluster slot as one step, and gives their replies. None if a condition does not hold.
 
@@ -79,10 +84,10 @@ class Calls:
         self._database = database
         self._connection = connection
 
-    def strings(self, *keys: str) -> Callable[[], Any]:
+    def read(self, *command: str) -> Callable[[], Any]:
         if self._connection is None:
-            return partial(self._database.client.mget, keys)
-        self._connection.send_command("MGET", *keys, check_health=False)
+            return partial(self._database.client.execute_command, *command)
+        self._connection.send_command(*command, check_health=False)
         return self._connection.read_response  # type: ignore[no-any-return]
 
     def script(self, name: str, key: str, argument: bytes) -> Callable[[], Any]:

@@ -48,7 +48,7 @@ class EvidenceReader(StorePart):
         def read(cached: Cached) -> Evidence:
             with self._database.overlapped() as calls:
                 own = person and not results and self._keyspace.person(person, model.id)
-                strings = calls.strings(own.history, own.hidden) if own else tuple
+                strings = calls.read("MGET", own.history, own.hidden) if own else tuple
                 reply = calls.script("evidence", keys.totals, _request(keys, question, cached))
                 if not results:
                     results.append(meanwhile(Personal(*(string or b"" for string in strings()))))

@@ -14,7 +14,7 @@ class Registry:
         self.key = database.keyspace.registry
 
     def get(self, *fields: str) -> list[Any]:
-        return self._client.execute_command("HMGET", self.key, *fields)  # type: ignore[no-untyped-call, no-any-return]
+        return self._database.ask("HMGET", self.key, *fields)  # type: ignore[no-any-return]
 
     def matching(self, pattern: str) -> dict[str, bytes]:
         return {field.decode(): value for field, value in self._client.hscan_iter(self.key, pattern, count=1000)}

@@ -6,6 +6,7 @@ conversation ends with that conversation's digest and a mask of its details, eac
 """
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from core.text.cut import Cut
 from core.text.folding import is_han
@@ -66,11 +67,18 @@ def without_details(path: tuple[str, ...], details: int, is_begun: bool) -> tupl
 
 def _marks(history: bytes, at: int) -> tuple[str, int]:
     end = history.find(b"\n", at)
-    _, *marks = history[at : end if end >= 0 else None].split(b"\x1e")
-    if not marks:
+    if end < 0:
+        end = len(history)
+    if (start := history.find(b"\x1e", at, end)) < 0:
         return "", 0
-    units_before = history.count(b" ", history.rfind(b"\n", 0, at), at) - 1
-    return marks[0].decode(), int(marks[1], 16) << 1 >> units_before
+    voice, mask = _read_marks(history[start + 1 : end])
+    return voice, mask and mask << 1 >> history.count(b" ", history.rfind(b"\n", 0, at), at) - 1
+
+
+@lru_cache(maxsize=1 << 13)
+def _read_marks(marks: bytes) -> tuple[str, int]:
+    voice, mask = marks.decode().split("\x1e")
+    return voice, int(mask, 16)
 
 
 def _latest(history: bytes, context: bytes, start: bytes, limit: int) -> list[int]:
@@ -83,6 +91,7 @@ def _latest(history: bytes, context: bytes, start: bytes, limit: int) -> list[in
     return places
 
 
+@lru_cache(maxsize=1 << 13)  # The keys of one word meet the same paths again.
 def _path(text: bytes) -> tuple[str, ...]:
     text, end, _ = text.partition(_END)
     if text <= b" ":  # an end, a start or the spellings

@@ -12,7 +12,7 @@ def outage(app, store, monkeypatch):
         calls.append(command)
         raise redis.ConnectionError
 
-    monkeypatch.setattr(store.client, "execute_command", fail)
+    monkeypatch.setattr(store.client.connection_pool, "get_connection", fail)
     return calls
 
 

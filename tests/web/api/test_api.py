@@ -1,4 +1,5 @@
 import pytest
+import redis
 
 DEFAULT = "/api/models/default"
 TEXTBOOK = "/api/models/textbook"
@@ -177,10 +178,14 @@ def test_unknown_addresses_and_methods_get_json_errors(stranger):
     assert (reply.status_code, reply.headers["Allow"]) == (405, "OPTIONS, POST")
 
 
-def test_one_round_trip_comes_before_the_ranking(owner, visitor, store, monkeypatch):
-    commands, execute = [], store.client.execute_command
+def test_one_round_trip_comes_before_the_ranking(owner, visitor, monkeypatch):
+    commands, send = [], redis.connection.AbstractConnection.send_command
     monkeypatch.setattr("web.api.suggestions.suggest", lambda *_: [])
-    monkeypatch.setattr(store.client, "execute_command", lambda *call: commands.append(call[0]) or execute(*call))
+    monkeypatch.setattr(
+        redis.connection.AbstractConnection,
+        "send_command",
+        lambda *call, **options: commands.append(call[1]) or send(*call, **options),
+    )
     for client in (owner, visitor):
         assert suggested(client, "hello") == []
     assert commands == ["HMGET", "HMGET"]
