@@ -60,7 +60,7 @@ def _sampled(sample: str, context_units: int, prefix: str, agreement: int, caps_
 def _from_words(tail: Tail, question: Question, evidence: Evidence, agreement: int) -> Sources:
     def of(words: Words, prefix: str, bilingual: bool, seen: int) -> Source:
         counts = guard.admit_words(words.counts, words.provenance, agreement, seen)
-        kinds = words.kinds - len(words.counts) + len(counts)
+        kinds = max(words.kinds - len(words.counts) + len(counts), 0)  # The whole vocabulary tells no number.
         if tail.prefix:
             return Source(counts, words.seen, kinds, {})
         counts = _in_language(counts, tail) if bilingual and not prefix else counts

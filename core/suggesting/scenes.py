@@ -17,7 +17,7 @@ from core.text.turns import Turn
 from core.text.units import to_units
 
 _SHARPNESS = 4  # how much more a closer reply counts
-_LEAST_FIT = 0.14
+_LEAST_FIT = 0.125
 _MOST_KEPT = 12
 _NOVELTY = 0.25**_SHARPNESS  # the weight left for a reply that nobody has written yet
 

@@ -196,7 +196,7 @@ def test_ones_own_details_stay_in_their_conversation_until_they_are_begun(visito
         ("your card ending in 44", "your card ending in 45"),
     ],
 )
-@pytest.mark.parametrize("context", [[], talk("Why was I charged twice? It is card 4400 or 4500")])
+@pytest.mark.parametrize("context", [[], talk("4400", "4500", "Why was I charged twice?")])
 def test_a_right_guess_gets_the_same_probabilities_as_a_wrong_one(owner, stranger, right, wrong, context):
     teach(owner, DETAILS[1]["conversation"], *[talk("Charged twice?", "Is it your card ending in zero or one?")] * 3)
 
