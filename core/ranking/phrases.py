@@ -19,7 +19,7 @@ from core.ranking.wordlists import chinese_words
 from core.text.folding import is_han, is_word
 from core.text.units import END
 
-MOST_STEPS = 24
+MOST_STEPS = 16
 _LEAST_SHARE = 0.15
 _LEAST_PROBABILITY = 0.015
 _LIKELY = 0.5

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.ranking.cues import unpack_cues
 from core.ranking.similarity import Likeness
 from core.store.keys import ModelKeys
 from core.store.models import Model
@@ -42,11 +41,10 @@ class Replies(StorePart):
         likeness = Likeness(cues, counts, total)
         known = sorted((count, cue) for cue, count in zip(cues, counts, strict=True) if count)[:_RAREST_CUES]
         ids = self._candidates(keys, {cue: likeness.worth[cue] for _, cue in known}) if known else []
-        found = [
-            Match(*likeness.score(unpack_cues(record.origin.cues)), id, record)
-            for id, record in Sentences(self._database).read(model, ids)
-            if record.origin and record.origin.cues
-        ]
+        stored = Sentences(self._database).read(model, ids)
+        read = [(id, record, record.origin.cues) for id, record in stored if record.origin and record.origin.cues]
+        scores = likeness.score([packed for *_, packed in read]) if read else []
+        found = [Match(*score, id, record) for score, (id, record, _) in zip(scores, read, strict=True)]
         return Similar(stamp, sorted(found, key=lambda match: (match.similarity, match.id), reverse=True))
 
     def _candidates(self, keys: ModelKeys, worth: dict[str, float]) -> list[int]:

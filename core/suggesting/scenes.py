@@ -18,7 +18,7 @@ from core.text.units import to_units
 
 _SHARPNESS = 4  # how much more a closer reply counts
 _LEAST_FIT = 0.125
-_MOST_KEPT = 12
+_LEAST_SHARE = 0.1  # of the similar replies' weight. A less likely reply would take the place of a likelier word.
 _NOVELTY = 0.25**_SHARPNESS  # the weight left for a reply that nobody has written yet
 
 
@@ -64,10 +64,10 @@ def _whole_replies(replies: list[Match], agreement: int, already: set[str]) -> l
     groups: dict[str, list[tuple[float, Record]]] = defaultdict(list)
     for _, fit, _, record in sorted(replies, key=lambda match: -match.fit):
         groups[record.cut.joined_keys].append((fit, record))
-    total = _NOVELTY + sum(match.fit**_SHARPNESS for match in replies)
+    total = sum(match.fit**_SHARPNESS for match in replies)
     found: list[WholeReply] = []
     for joined, group in groups.items():
-        if group[0][0] < _LEAST_FIT or len(found) == _MOST_KEPT:
+        if group[0][0] < _LEAST_FIT:
             break
         witnesses = [Witnesses({voice}, bool(_details(each))) for _, each in group if (voice := _voice(each))]
         if not agree(witnesses, 0, agreement):
@@ -78,8 +78,10 @@ def _whole_replies(replies: list[Match], agreement: int, already: set[str]) -> l
             and joined not in already
             and all(keys := joined.split(" "))
         ):
-            chance = sum(fit**_SHARPNESS for fit, _ in group) / total
-            found.append(WholeReply(group[0][1].text, tuple(to_units(keys)), chance, len(group), len(replies)))
+            weight = sum(fit**_SHARPNESS for fit, _ in group)
+            if weight >= _LEAST_SHARE * total:
+                chance = weight / (total + _NOVELTY)
+                found.append(WholeReply(group[0][1].text, tuple(to_units(keys)), chance, len(group), len(replies)))
     return sorted(found, key=lambda reply: -reply.probability)
 
 

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from core.ranking import wordlists
 from core.ranking.choice import choose
+from core.ranking.details import details_of
 from core.ranking.fitness import Barred, barred_runs, fitness, is_barred
 from core.ranking.guard import admitted
 from core.ranking.phrases import Phrase, grow
@@ -19,15 +20,14 @@ from core.suggesting.corrections import Corrections, correct
 from core.suggesting.prediction import Prediction, Query, predict
 from core.suggesting.scenes import WholeReply, read_context
 from core.text import writing
-from core.text.cut import OPENING_CAPITAL
+from core.text.cut import OPENING_CAPITAL, cut_line
 from core.text.history import latest_spelling
 from core.text.spelling import Forms
 from core.text.tail import Tail, read_tail
-from core.text.tokens import tokenise
 
-_SPARE_FIRSTS = 3
+_SPARE_FIRSTS = 2
 _GREETED_BY_NAME = 0.2  # a nominal probability
-_MOST_WHOLE, _LEAST_WHOLE = 3, 0.04  # how many whole replies are offered, and how likely each must be
+_MOST_WHOLE = 3
 
 
 class Suggestion(Struct, frozen=True):
@@ -45,7 +45,7 @@ class Offer(NamedTuple):
 
 def warm_up() -> None:
     """Loads the dictionaries and the weights, so that the first typist does not wait for them."""
-    tokenise("下文")
+    details_of(cut_line("下文的下文"))
     wordlists.chinese_words()
     wordlists.english_words()
     wordlists.english_pairs()
@@ -53,7 +53,7 @@ def warm_up() -> None:
 
 
 def suggest(store: Store, model: Model, query: Query, limit: int = 5) -> list[Suggestion]:
-    """Words and phrases, likeliest first."""
+    """Any whole replies, then words and phrases, each likeliest first."""
     return [offer.suggestion for offer in rank(store, model, query, limit)[1]]
 
 
@@ -97,7 +97,7 @@ def _whole_replies(store: Store, model: Model, query: Query, tail: Tail, bars: l
     """For an empty box. Some places are left for first words, which are right far more often."""
     offers = []
     for reply in read_context(store, model, query.context).whole_replies:
-        if reply.probability >= _LEAST_WHOLE and not is_barred(tail, reply.units, bars):
+        if not is_barred(tail, reply.units, bars):
             phrase = Phrase(reply.units, reply.probability)
             offers.append(Offer(Suggestion(reply.text, "", reply.probability), phrase, False, reply))
     return offers[: min(limit * 3 // 5, _MOST_WHOLE)] or [each for each in offers[:1] if each.phrase.probability > 0.5]
