@@ -73,8 +73,11 @@ def _client_options(from_url: dict[str, Any]) -> dict[str, Any]:
         "retry": Retry(NoBackoff(), 0),
         "protocol": 2,  # This also turns maintenance notifications off.
         "decode_responses": False,
-        "driver_info": None,  # Saves two commands a connection.
     }
+    # Not naming the driver saves two commands a connection. TLS needs their replies, though: until something is read,
+    # the server's session tickets look like stray data, and redis-py refuses the connection.
+    if from_url.get("connection_class") is not redis.SSLConnection:
+        fixed["driver_info"] = None
     return defaults | from_url | fixed
 
 
