@@ -80,9 +80,8 @@ def _plain_units(said: Said) -> list[str]:
 
 @lru_cache(maxsize=1 << 14)
 def _cue(mine: bool, *gram: str) -> str:
-    return urlsafe_b64encode(crc32(" ".join(("me" if mine else "them", *gram)).encode()).to_bytes(4)).decode()[
-        :CUE_CHARS
-    ]
+    checksum = crc32(" ".join(("me" if mine else "them", *gram)).encode())
+    return urlsafe_b64encode(checksum.to_bytes(4)).decode()[:CUE_CHARS]
 
 
 def _ending(text: str, chars: int) -> str:

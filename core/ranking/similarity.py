@@ -12,11 +12,11 @@ class Likeness:
         """`cues` are the latest turns', with their weights, and `counts` how many of the `replies` have each."""
         order = np.argsort(numbers := _as_numbers("".join(cues)))
         weights, rarity = np.array(list(cues.values())), np.log1p(replies / np.maximum(counts, 1))
-        is_last = weights == 1
-        self.worth = dict(zip(cues, (weights * rarity**2).tolist(), strict=True))
+        worth, is_last = weights * rarity**2, weights == 1
+        self.worth = dict(zip(cues, worth.tolist(), strict=True))
         self._cues = numbers[order]
         # What each cue adds to a reply that shares it. The columns are named in `score`.
-        self._gains = np.array([weights * rarity**2, rarity, rarity * is_last, weights > 0, is_last]).T[order]
+        self._gains = np.array([worth, rarity, rarity * is_last, weights > 0, is_last]).T[order]
 
     def score(self, packed: Sequence[str]) -> list[tuple[float, float]]:
         """For each reply's cues, from 0 to 1: its similarity, which lifts its words, and its fit as a whole reply."""
